@@ -1,0 +1,130 @@
+package io.drover.testing;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
+import org.apache.camel.RouteConfigurationsBuilder;
+import org.apache.camel.RoutesBuilder;
+import org.apache.camel.builder.LambdaRouteBuilder;
+import org.apache.camel.builder.RouteBuilder;
+import org.apache.camel.component.jms.JmsComponent;
+import org.apache.camel.impl.DefaultCamelContext;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.spi.RoutesLoader;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.PropertyBindingSupport;
+
+/** What a test asked for, and the making of a Camel context from it. */
+final class KitContext {
+    private static final long SHUTDOWN_SECONDS = 10;
+    private static final long RECEIVE_MILLIS = 50;
+
+    final List<String> locations = new ArrayList<>();
+    final List<RoutesBuilder> builders = new ArrayList<>();
+    final List<LambdaRouteBuilder> lambdas = new ArrayList<>();
+    final Map<String, Object> beans = new LinkedHashMap<>();
+    final Properties properties = new Properties();
+    final Set<String> jmsComponents = new LinkedHashSet<>(List.of("activemq", "jms"));
+
+    KitContext copy() {
+        KitContext copy = new KitContext();
+        copy.locations.addAll(locations);
+        copy.builders.addAll(builders);
+        copy.lambdas.addAll(lambdas);
+        copy.beans.putAll(beans);
+        copy.properties.putAll(properties);
+        copy.jmsComponents.addAll(jmsComponents);
+        return copy;
+    }
+
+    /** Returns a context that has its routes but has not started. */
+    CamelContext create(String brokerUrl) throws Exception {
+        CamelContext context = new DefaultCamelContext();
+        context.getShutdownStrategy().setTimeout(SHUTDOWN_SECONDS);
+        context.getPropertiesComponent().setInitialProperties(properties);
+        beans.forEach(context.getRegistry()::bind);
+        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(brokerUrl);
+        for (String name : jmsComponents) {
+            JmsComponent component = jmsComponent(context, name);
+            component.setConnectionFactory(factory);
+            // A stock route takes this long to notice that it should stop, which is a second by default.
+            component.setReceiveTimeout(RECEIVE_MILLIS);
+        }
+        configure(context, "competing");
+        configure(context, "dispatcher");
+        addRoutes(context);
+        return context;
+    }
+
+    private static JmsComponent jmsComponent(CamelContext context, String name) {
+        if (context.getComponent(name, true, false) instanceof JmsComponent known) {
+            return known;
+        }
+        JmsComponent added = new JmsComponent();
+        context.addComponent(name, added);
+        return added;
+    }
+
+    private void configure(CamelContext context, String scheme) {
+        Component component = context.getComponent(scheme, true, false);
+        String prefix = "camel.component." + scheme + ".";
+        for (String name : properties.stringPropertyNames()) {
+            if (name.startsWith(prefix)) {
+                PropertyBindingSupport.build()
+                        .withMandatory(true)
+                        .withIgnoreCase(true)
+                        .bind(context, component, name.substring(prefix.length()), properties.getProperty(name));
+            }
+        }
+    }
+
+    private void addRoutes(CamelContext context) throws Exception {
+        List<RoutesBuilder> all = new ArrayList<>(builders);
+        for (LambdaRouteBuilder lambda : lambdas) {
+            all.add(new RouteBuilder() {
+                @Override
+                public void configure() throws Exception {
+                    lambda.accept(this);
+                }
+            });
+        }
+        for (String location : locations) {
+            all.addAll(load(context, location));
+        }
+        // In camel-main's order: a route may use a configuration or a template from a later file.
+        for (RoutesBuilder builder : all) {
+            if (builder instanceof RouteConfigurationsBuilder configurations) {
+                context.addRoutesConfigurations(configurations);
+            }
+        }
+        for (RoutesBuilder builder : all) {
+            context.addRoutes(builder);
+        }
+        for (RoutesBuilder builder : all) {
+            context.addTemplatedRoutes(builder);
+        }
+    }
+
+    private static Collection<RoutesBuilder> load(CamelContext context, String location) throws Exception {
+        List<Resource> files = PluginHelper.getPackageScanResourceResolver(context).findResources(location).stream()
+                .filter(Resource::exists)
+                .toList();
+        if (files.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "No route file at \"" + location + "\". Write file:<path> or classpath:<path>.");
+        }
+        RoutesLoader loader = PluginHelper.getRoutesLoader(context);
+        for (Resource file : files) {
+            loader.preParseRoute(file, false);
+        }
+        return loader.findRoutesBuilders(files);
+    }
+}
