@@ -75,6 +75,17 @@ public final class DroverExtension implements BeforeEachCallback, AfterEachCallb
         return this;
     }
 
+    /**
+     * Reads a file of {@linkplain #property properties}; those set one by one outrank it. Its broker settings are not
+     * applied, so the service's own file is safe to use.
+     *
+     * @param location such as {@code file:config/application.properties}
+     */
+    public DroverExtension properties(String location) {
+        setup().propertyFiles.add(location);
+        return this;
+    }
+
     /** Points one more JMS component, for routes that call theirs neither activemq nor jms, at the test's broker. */
     public DroverExtension jmsComponent(String name) {
         setup().jmsComponents.add(name);

@@ -16,6 +16,7 @@ import org.apache.camel.RoutesBuilder;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.jms.JmsComponent;
+import org.apache.camel.component.properties.PropertiesComponent;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.spi.RoutesLoader;
@@ -31,6 +32,7 @@ final class KitContext {
     final List<RoutesBuilder> builders = new ArrayList<>();
     final List<LambdaRouteBuilder> lambdas = new ArrayList<>();
     final Map<String, Object> beans = new LinkedHashMap<>();
+    final List<String> propertyFiles = new ArrayList<>();
     final Properties properties = new Properties();
     final Set<String> jmsComponents = new LinkedHashSet<>(List.of("activemq", "jms"));
 
@@ -40,6 +42,7 @@ final class KitContext {
         copy.builders.addAll(builders);
         copy.lambdas.addAll(lambdas);
         copy.beans.putAll(beans);
+        copy.propertyFiles.addAll(propertyFiles);
         copy.properties.putAll(properties);
         copy.jmsComponents.addAll(jmsComponents);
         return copy;
@@ -49,7 +52,8 @@ final class KitContext {
     CamelContext create(String brokerUrl) throws Exception {
         CamelContext context = new DefaultCamelContext();
         context.getShutdownStrategy().setTimeout(SHUTDOWN_SECONDS);
-        context.getPropertiesComponent().setInitialProperties(properties);
+        Properties all = allProperties(context);
+        context.getPropertiesComponent().setInitialProperties(all);
         beans.forEach(context.getRegistry()::bind);
         ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(brokerUrl);
         for (String name : jmsComponents) {
@@ -58,10 +62,21 @@ final class KitContext {
             // A stock route takes this long to notice that it should stop, which is a second by default.
             component.setReceiveTimeout(RECEIVE_MILLIS);
         }
-        configure(context, "competing");
-        configure(context, "dispatcher");
+        configure(context, "competing", all);
+        configure(context, "dispatcher", all);
         addRoutes(context);
         return context;
+    }
+
+    /** Files are read apart from the context's own properties, where they would outrank the test's values. */
+    private Properties allProperties(CamelContext context) {
+        PropertiesComponent files = new PropertiesComponent();
+        files.setCamelContext(context);
+        propertyFiles.forEach(files::addLocation);
+        Properties all = new Properties();
+        all.putAll(files.loadProperties());
+        all.putAll(properties);
+        return all;
     }
 
     private static JmsComponent jmsComponent(CamelContext context, String name) {
@@ -73,7 +88,7 @@ final class KitContext {
         return added;
     }
 
-    private void configure(CamelContext context, String scheme) {
+    private static void configure(CamelContext context, String scheme, Properties properties) {
         Component component = context.getComponent(scheme, true, false);
         String prefix = "camel.component." + scheme + ".";
         for (String name : properties.stringPropertyNames()) {
