@@ -74,16 +74,15 @@ abstract class PaymentsRecipe {
     void aPaymentThatComesAgainAfterTheDatabaseCommittedAddsNoRowAndStillGetsItsReceipt() throws Exception {
         try (FaultProxy proxy = FaultProxy.to(drover.brokerUrl())) {
             afterTheFirstDatabaseCommit(() -> {
- var unused = proxy.cutBeforeNextCommit();
-});
+                var unused = proxy.cutBeforeNextCommit();
+            });
             drover.context()
                     .getComponent("activemq", JmsComponent.class)
                     .setConnectionFactory(new ActiveMQConnectionFactory(proxy.url()));
             drover.send(IN, payment("A-1", "1250"));
 
             assertPostedOnce();
-            assertThat(totals().wasted())
-                    .isEqualTo(1);
+            assertThat(totals().wasted()).isEqualTo(1);
             drover.context().stop();
         }
     }
@@ -91,13 +90,12 @@ abstract class PaymentsRecipe {
     @Test
     void anAttemptThatFailsAfterTheDatabaseCommittedKeepsItsId() throws Exception {
         afterTheFirstDatabaseCommit(() -> {
- throw new IllegalStateException("The answer to the commit was lost");
-});
+            throw new IllegalStateException("The answer to the commit was lost");
+        });
         drover.send(IN, payment("A-1", "1250"));
 
         assertPostedOnce();
-        assertThat(totals().retries())
-                .isEqualTo(1);
+        assertThat(totals().retries()).isEqualTo(1);
     }
 
     @Test
@@ -233,9 +231,12 @@ abstract class PaymentsRecipe {
                 }
             }
         };
-        AdviceWith.adviceWith(drover.context(), "post-payments", route -> route.weaveByToUri("activemq:*")
-                .after()
-                .process(exchange -> TransactionSynchronizationManager.registerSynchronization(once)));
+        AdviceWith.adviceWith(
+                drover.context(),
+                "post-payments",
+                route -> route.weaveByToUri("activemq:*")
+                        .after()
+                        .process(exchange -> TransactionSynchronizationManager.registerSynchronization(once)));
     }
 
     private RouteStatus.Totals totals() {

@@ -91,7 +91,8 @@ public final class TestBroker implements AutoCloseable {
         try (Connection connection = factory().createConnection()) {
             connection.start();
             Session session = connection.createSession(Session.AUTO_ACKNOWLEDGE);
-            Enumeration<?> messages = session.createBrowser(session.createQueue(queue)).getEnumeration();
+            Enumeration<?> messages =
+                    session.createBrowser(session.createQueue(queue)).getEnumeration();
             return Collections.list(messages).stream().map(Message.class::cast).toList();
         }
     }
@@ -109,7 +110,8 @@ public final class TestBroker implements AutoCloseable {
     public void awaitDepth(String queue, long expected) {
         await().atMost(Duration.ofSeconds(60))
                 .pollInterval(Duration.ofMillis(10))
-                .untilAsserted(() -> assertThat(depth(queue)).as("depth of " + queue).isEqualTo(expected));
+                .untilAsserted(
+                        () -> assertThat(depth(queue)).as("depth of " + queue).isEqualTo(expected));
     }
 
     public long depth(String queue) {
