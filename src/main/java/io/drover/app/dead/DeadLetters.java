@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The dead letters on one broker. For one thread. */
 public final class DeadLetters implements AutoCloseable {
-    private static final long PREFETCH_BYTES = 16L << 20;
-
     /**
      * What a replay or purge did.
      *
@@ -125,24 +123,34 @@ public final class DeadLetters implements AutoCloseable {
     private Result pass(DeadQueue queue, Optional<QueueStatistics> statistics, String verb, Tally tally)
             throws JMSException, IOException {
         long total = Progress.UNKNOWN;
-        int prefetch = 20;
+        long averageBytes = 0;
         if (statistics.isPresent()) {
             Size size = statistics.get().of(queue.name());
             total = size.messages() + statistics.get().of(queue.asideQueue()).messages();
             if (total == 0) {
                 return tally.result();
             }
-            // The broker knows no sizes for what it stored before it started.
-            if (size.averageBytes() > 0) {
-                prefetch = (int) Math.max(1, Math.min(400, PREFETCH_BYTES / size.averageBytes()));
-            }
+            averageBytes = size.averageBytes();
         }
         try (Connection sole = soleConnection(queue);
                 Progress bar = new Progress(progress, verb + " " + queue.name(), total)) {
             tally.showOn(bar);
-            Pass.run(sole, queue, prefetch, tally);
+            Pass.run(sole, queue, prefetch(averageBytes), tally);
             return tally.result();
         }
+    }
+
+    /**
+     * Bounds memory, in few steps so that it seldom shrinks from one pass to the next. The size is 0 without statistics,
+     * and for letters that the broker stored before it started.
+     */
+    private static int prefetch(long averageBytes) {
+        if (averageBytes == 0) {
+            return 200;
+        } else if (averageBytes <= 16 << 10) {
+            return 2_000;
+        }
+        return averageBytes <= 256 << 10 ? 100 : 10;
     }
 
     /** The client id is the lock: a broker admits one connection with it, and frees it if that process dies. */

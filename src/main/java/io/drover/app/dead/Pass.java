@@ -31,8 +31,6 @@ final class Pass {
     static final String STAMP = "DroverPass";
 
     private static final String END = "DroverPassEnd";
-    private static final int BATCH = 1_000;
-    private static final long BATCH_BYTES = 16L << 20;
     private static final long PAUSE_MILLIS = 20;
     private static final long STALL_SECONDS = 60;
 
@@ -124,18 +122,18 @@ final class Pass {
         try (MessageConsumer consumer = session.createConsumer(new ActiveMQQueue(
                 queue.getQueueName() + "?consumer.exclusive=true&consumer.prefetchSize=" + prefetch))) {
             int open = 0;
-            long bytes = 0;
             while (true) {
                 long wait = open > 0 ? PAUSE_MILLIS : TimeUnit.SECONDS.toMillis(STALL_SECONDS);
                 if (consumer.receive(wait) instanceof ActiveMQMessage message) {
                     Letter letter = new Letter(message);
-                    bytes += message.getSize();
                     if (!isMarker(letter)) {
                         handle(phase, letter);
                     } else if (letter.text(END, "").equals(id)) {
                         return;
                     }
-                    if (++open < BATCH && bytes < BATCH_BYTES) {
+                    // At half the prefetch the broker would widen it. Then a crash could return more than the next
+                    // consumer takes at once, and if that crashed too, its letters would go behind the others.
+                    if (++open < prefetch / 2 - 1) {
                         continue;
                     }
                 } else if (open == 0) {
@@ -144,7 +142,6 @@ final class Pass {
                 }
                 commit();
                 open = 0;
-                bytes = 0;
             }
         }
     }
