@@ -67,7 +67,12 @@ public final class Brokers {
 
     /** Returns a factory for this URL with the configured credentials and TLS stores, without connecting. */
     public static ActiveMQConnectionFactory factory(Settings settings, String url) {
-        ActiveMQSslConnectionFactory factory = new ActiveMQSslConnectionFactory();
+        return configure(new ActiveMQSslConnectionFactory(), settings, url);
+    }
+
+    /** Gives a factory this URL and the configured credentials and TLS stores, and returns it. */
+    public static ActiveMQConnectionFactory configure(
+            ActiveMQSslConnectionFactory factory, Settings settings, String url) {
         factory.setWatchTopicAdvisories(false);
         try {
             if (!url.matches("(?i)(tcp|ssl|nio|nio\\+ssl|vm)://.+|failover:.+")) {

@@ -68,9 +68,8 @@ public final class Drover {
                 return Invocation.run(entry, out, err, args);
             }
         }
-        String hint = Spelling.nearest(name, COMMANDS.stream().map(Entry::name).toList())
-                .map(nearest -> "Did you mean \"" + nearest + "\"?")
-                .orElse("\"drover --help\" lists the commands.");
+        String hint = Hints.nearest(
+                name, COMMANDS.stream().map(Entry::name).toList(), "\"drover --help\" lists the commands.");
         complain(err, "unknown command \"" + name + "\". " + hint);
         return WRONG_USAGE;
     }

@@ -23,6 +23,7 @@ import org.apache.activemq.security.AuthenticationUser;
 import org.apache.activemq.security.SimpleAuthenticationPlugin;
 import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
 import org.apache.activemq.usage.SystemUsage;
+import org.jspecify.annotations.Nullable;
 
 /** An ActiveMQ broker in this process, which syncs every commit to disk. Whoever starts it stops it, last of all. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -33,6 +34,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     private final Path data;
     private final FileChannel lock;
     private String url = "";
+    private @Nullable DeliveryCounts deliveryCounts;
 
     private EmbeddedBroker(Path data) {
         this.data = data;
@@ -71,6 +73,23 @@ public final class EmbeddedBroker implements AutoCloseable {
         return broker;
     }
 
+    /** Runs this when the broker stops, which it does by itself if its disk fails. */
+    public void onStop(Runnable action) {
+        broker.addShutdownHook(action);
+    }
+
+    /** @throws UserError if the broker has stopped by itself */
+    public void checkRunning() {
+        if (broker.isStopping() || broker.isStopped()) {
+            throw new UserError("the embedded broker stopped by itself. The log above says why.");
+        }
+    }
+
+    /** Makes the coming stop count as a crash, for when a message is still running and may have caused it. */
+    public void keepDeliveryCounts() {
+        deliveryCounts = null;
+    }
+
     private void open(Settings settings) throws Exception {
         InetAddress host = InetAddress.getByName(settings.text(Key.EMBEDDED_HOST));
         broker.setBrokerName("drover");
@@ -81,7 +100,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         broker.setAdvisorySupport(false);
         broker.setPersistenceAdapter(store());
         broker.setDestinationPolicy(policy());
-        broker.setPlugins(plugins(settings, host));
+        DeliveryCounts counts = new DeliveryCounts(data.resolve("broker.deliveries"));
+        broker.setPlugins(plugins(settings, host, counts));
         limit(broker.getSystemUsage());
 
         String options = "wireFormat.maxFrameSize=" + (settings.bytes(Key.MAX_MESSAGE_SIZE) + HEADROOM);
@@ -94,6 +114,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         int bound = connector.getServer().getSocketAddress().getPort();
         url = new URI("tcp", null, local.getHostAddress(), bound, null, null, null).toString();
         new BrokerAddress(url, broker.getBroker().getBrokerId().getValue()).write(data);
+        deliveryCounts = counts;
     }
 
     private KahaDBPersistenceAdapter store() {
@@ -131,8 +152,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         usage.setSendFailIfNoSpace(true);
     }
 
-    private BrokerPlugin[] plugins(Settings settings, InetAddress host) {
-        List<BrokerPlugin> plugins = new ArrayList<>(List.of(new StatisticsBrokerPlugin()));
+    private BrokerPlugin[] plugins(Settings settings, InetAddress host, DeliveryCounts counts) {
+        List<BrokerPlugin> plugins = new ArrayList<>(List.of(counts, new StatisticsBrokerPlugin()));
         if (settings.optional(Key.BROKER_USER).isPresent()
                 && settings.optional(Key.BROKER_PASSWORD).isPresent()) {
             plugins.add(new SimpleAuthenticationPlugin(List.of(
@@ -192,6 +213,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         try (lock) {
             BrokerAddress.remove(data);
             broker.stop();
+            if (deliveryCounts != null) {
+                deliveryCounts.clear();
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (Exception e) {

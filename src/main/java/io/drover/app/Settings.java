@@ -68,9 +68,7 @@ public final class Settings {
                 values.put(key.get(), key.get().checked(value, source));
             } else if (lowerCase.startsWith("drover") || isKeyWithMisspeltPrefix(lowerCase)) {
                 throw new UserError(source + ": unknown key \"" + name + "\". "
-                        + Spelling.nearest(lowerCase, names(Key::property))
-                                .map(Settings::didYouMean)
-                                .orElse("docs/commands.md lists the keys."));
+                        + Hints.nearest(lowerCase, names(Key::property), "docs/commands.md lists the keys."));
             } else {
                 others.setProperty(name, value);
             }
@@ -81,7 +79,7 @@ public final class Settings {
         int dot = name.indexOf('.');
         return dot > 0
                 && find(Key.PREFIX + name.substring(dot + 1), Key::property).isPresent()
-                && Spelling.nearest(name.substring(0, dot), List.of("drover")).isPresent();
+                && !Hints.nearest(name.substring(0, dot), List.of("drover"), "").isEmpty();
     }
 
     private void override(String variable, String value) {
@@ -93,14 +91,11 @@ public final class Settings {
             values.put(key.get(), key.get().checked(value, variable));
         } else if (!variable.matches("DROVER_(HOME|DEBUG|OPTS)|.*_(SERVICE_.*|PORT|PORT_\\d.*)")) {
             // Kubernetes sets variables such as DROVER_PORT for a service of that name, so only near misses count.
-            Spelling.nearest(variable, names(Key::variable)).ifPresent(nearest -> {
-                throw new UserError("unknown environment variable " + variable + ". " + didYouMean(nearest));
-            });
+            String hint = Hints.nearest(variable, names(Key::variable), "");
+            if (!hint.isEmpty()) {
+                throw new UserError("unknown environment variable " + variable + ". " + hint);
+            }
         }
-    }
-
-    private static String didYouMean(String name) {
-        return "Did you mean \"" + name + "\"?";
     }
 
     private static Optional<Key> find(String name, Function<Key, String> naming) {

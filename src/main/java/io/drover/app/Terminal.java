@@ -53,6 +53,11 @@ public final class Terminal {
 
     /** Returns whether standard error can redraw a line. Java can't ask that, so the launcher says. */
     static boolean redraws() {
-        return Boolean.getBoolean("drover.terminal") || interactive();
+        return Boolean.getBoolean("drover.terminal.err") || interactive();
+    }
+
+    /** Returns whether a person reads standard output, and not a file or a program. */
+    public static boolean showsOutput() {
+        return Boolean.getBoolean("drover.terminal.out") || interactive();
     }
 }
