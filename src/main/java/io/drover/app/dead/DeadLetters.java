@@ -29,10 +29,6 @@ public final class DeadLetters implements AutoCloseable {
      */
     public record Result(long taken, long left, long foreign) {}
 
-    private interface Reader {
-        void read(Letter letter) throws JMSException;
-    }
-
     private final Settings settings;
     private final PrintWriter progress;
     private final Connection connection;
@@ -103,9 +99,9 @@ public final class DeadLetters implements AutoCloseable {
         }
     }
 
-    private static Visitor reading(Reader reader) {
+    private static Visitor reading(Consumer<Letter> reader) {
         return letter -> {
-            reader.read(letter);
+            reader.accept(letter);
             return Fate.KEEP;
         };
     }

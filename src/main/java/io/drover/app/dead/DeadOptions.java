@@ -1,6 +1,7 @@
 package io.drover.app.dead;
 
 import io.drover.app.HomeOption;
+import io.drover.app.QueueName;
 import io.drover.app.Settings;
 import io.drover.app.UserError;
 import io.drover.app.remote.Instance;
@@ -38,12 +39,14 @@ final class DeadOptions {
             index = "0",
             arity = "0..1",
             paramLabel = "QUEUE",
+            converter = QueueName.class,
             description = "The queue that the messages failed on, or the id of a running route.")
     private @Nullable String queue;
 
     @Option(
             names = "--dlq",
             paramLabel = "NAME",
+            converter = QueueName.class,
             description = "The dead-letter queue. Default: the running route's, or DLQ.<queue>.")
     private @Nullable String deadLetterQueue;
 
@@ -121,9 +124,9 @@ final class DeadOptions {
         if (queue == null) {
             throw wrong("Missing required parameter: 'QUEUE'");
         }
-        String name = plain(queue);
+        String name = queue;
         if (deadLetterQueue != null) {
-            if (plain(deadLetterQueue).equals(name)) {
+            if (deadLetterQueue.equals(name)) {
                 throw wrong("QUEUE is where the messages failed, so it can't be the same as --dlq");
             }
             return new DeadQueue(name, deadLetterQueue);
@@ -147,7 +150,7 @@ final class DeadOptions {
         if (queue != null) {
             return List.of(one(settings));
         } else if (deadLetterQueue != null) {
-            return List.of(new DeadQueue("", plain(deadLetterQueue)));
+            return List.of(new DeadQueue("", deadLetterQueue));
         }
         List<DeadQueue> known = queuesOf(running(settings).stream());
         List<DeadQueue> all = new ArrayList<>();
@@ -176,17 +179,6 @@ final class DeadOptions {
         return routes.map(route -> new DeadQueue(route.getString("queue"), route.getString("deadLetterQueue")))
                 .distinct()
                 .toList();
-    }
-
-    /** ActiveMQ reads these characters as wildcards, lists and options, which would reach other queues. */
-    private String plain(String name) {
-        if (name.isBlank()
-                || !name.equals(name.strip())
-                || name.contains("://")
-                || name.chars().anyMatch(c -> "*>,?".indexOf(c) >= 0)) {
-            throw wrong("\"" + name + "\" must be the plain name of one queue, without * > , ? or a scheme");
-        }
-        return name;
     }
 
     ParameterException wrong(String message) {
