@@ -19,6 +19,8 @@ import org.apache.activemq.ActiveMQSslConnectionFactory;
  * @param access the {@code drover.broker.*} settings other than the URL
  */
 record Address(String url, Map<Key, String> access) {
+    private static final int ACKNOWLEDGE_MILLIS = 10;
+
     static Address of(String url, Settings settings) {
         Map<Key, String> access = new EnumMap<>(Key.class);
         for (Key key : EnumSet.range(Key.BROKER_USER, Key.BROKER_KEY_STORE_PASSWORD)) {
@@ -46,17 +48,16 @@ record Address(String url, Map<Key, String> access) {
     }
 
     ActiveMQConnectionFactory configure(ActiveMQSslConnectionFactory factory) {
-        factory.setBrokerURL(url);
-        factory.setWatchTopicAdvisories(false);
-        factory.setUserName(access.get(Key.BROKER_USER));
-        factory.setPassword(access.get(Key.BROKER_PASSWORD));
-        return factory;
+        return Brokers.configure(factory, settings(), url);
     }
 
     /** Opens a started connection for the bench's own sending and checking, which no meter watches. */
     ActiveMQConnection connect() throws JMSException {
         ActiveMQConnectionFactory factory = Brokers.factory(settings());
+        // Acknowledge in batches, but soon: the broker may page in nothing more until it hears.
         factory.setOptimizeAcknowledge(true);
+        factory.setOptimizeAcknowledgeTimeOut(ACKNOWLEDGE_MILLIS);
+        factory.setOptimizedAckScheduledAckInterval(ACKNOWLEDGE_MILLIS);
         // The client would hide a repeated output from the check.
         factory.setCheckForDuplicates(false);
         return started(factory);

@@ -3,6 +3,7 @@ package io.drover.app.bench;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.drover.app.Brokers;
 import io.drover.app.HomeOption;
+import io.drover.app.StopSignal;
 import io.drover.app.Table;
 import io.drover.app.UserError;
 import jakarta.jms.JMSException;
@@ -122,7 +123,8 @@ public final class BenchCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         PrintWriter err = spec.commandLine().getErr();
         List<Result> results = new ArrayList<>();
-        try (Interruption interruption = new Interruption();
+        StopSignal signal = new StopSignal(PATIENCE.toSeconds(), Thread.currentThread()::interrupt);
+        try (signal;
                 Rig rig = new Rig(given)) {
             try {
                 Runner runner = new Runner(rig, err, PATIENCE);

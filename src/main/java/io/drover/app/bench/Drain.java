@@ -8,8 +8,10 @@ import java.util.function.ToLongFunction;
 
 /** Fills a queue and times a contender emptying it, from the first handler's start to the last commit. */
 record Drain(Load load, Setup setup, Place place) implements Trial {
-    /** Enough for the JIT compiler to finish with a contender's hot path. */
-    private static final int FULL_WARM_UP = 30_000;
+    private static final int LARGE = 5_000;
+    private static final int LONGEST_WARM_UP = 25_000;
+    private static final int MOST_WARM_UPS = 4;
+    private static final double STILL_WARMING = 1.15;
 
     /**
      * Where the contender runs.
@@ -29,10 +31,18 @@ record Drain(Load load, Setup setup, Place place) implements Trial {
     /** Warms up on the same messages without the sleeping, which passes the most of them in the least time. */
     @Override
     public void prepare(Rig rig) throws Exception {
-        boolean cold = rig.firstUse(List.of(setup.contender(), load.keyed(), place.processes()));
-        int messages = Math.min(FULL_WARM_UP, cold ? load.messages() : load.messages() / 10);
+        boolean large = load.messages() >= LARGE;
+        boolean cold = rig.firstUse(List.of(setup.contender(), load.keyed(), place.processes(), large));
+        int messages = Math.min(LONGEST_WARM_UP, cold ? load.messages() : load.messages() / 10);
         Place together = new Place(place.processes(), place.distance(), Duration.ZERO);
-        new Drain(load.withMessages(messages).withWork(Work.NONE), setup, together).run(rig);
+        Drain warmUp = new Drain(load.withMessages(messages).withWork(Work.NONE), setup, together);
+        double rate = warmUp.run(rig).get(Metric.RATE);
+        // On a small machine the JIT compiler takes several runs to finish, in the broker too.
+        double before = 0;
+        for (int runs = 1; cold && large && runs < MOST_WARM_UPS && rate > STILL_WARMING * before; runs++) {
+            before = rate;
+            rate = warmUp.run(rig).get(Metric.RATE);
+        }
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -45,18 +46,22 @@ final class Jvm implements AutoCloseable {
         process = command.redirectError(errors.toFile()).start();
     }
 
-    /** Under {@code mvn exec:java} the class path property is Maven's own. */
+    /** Under {@code mvn exec:java} the class path property is Maven's own. A child may start in another folder. */
     private static String classPath() {
         if (Jvm.class.getClassLoader() instanceof URLClassLoader loader) {
             return Arrays.stream(loader.getURLs())
                     .map(url -> Path.of(URI.create(url.toString())).toString())
                     .collect(Collectors.joining(File.pathSeparator));
         }
-        return System.getProperty("java.class.path");
+        return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
-    ProcessHandle handle() {
-        return process.toHandle();
+    Duration cpuTime() {
+        return process.info()
+                .totalCpuDuration()
+                .orElseThrow(() -> new RunFailure("the child process's CPU time is unknown"));
     }
 
     void writeLine(String line) {

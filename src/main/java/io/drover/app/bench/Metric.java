@@ -5,9 +5,13 @@ import java.util.Locale;
 /** What a run can measure, in the order of a table's columns. */
 enum Metric {
     RATE("perSecond", "msg/s", "%,.0f"),
-    BEFORE("perSecondBefore", "before, msg/s", "%,.0f"),
-    DURING("perSecondDuring", "slow phase, msg/s", "%,.0f"),
-    AFTER("perSecondAfter", "after, msg/s", "%,.0f"),
+    BEFORE("perSecondBefore", "msg/s before", "%,.0f"),
+    DURING("perSecondDuring", "msg/s while slow", "%,.0f"),
+    AFTER("perSecondAfter", "msg/s after", "%,.0f"),
+    SEND("sentPerSecond", "send/s", "%,.0f"),
+    RECEIVE("receivedPerSecond", "receive/s", "%,.0f"),
+    LIST("listedPerSecond", "list/s", "%,.0f"),
+    REPLAY("replayedPerSecond", "replay/s", "%,.0f"),
     ARRIVALS("arrivalsPerSecond", "arrivals/s", "%,.0f"),
     P50("p50Millis", "p50 ms", "%,.2f"),
     P99("p99Millis", "p99 ms", "%,.2f"),

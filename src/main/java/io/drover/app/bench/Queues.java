@@ -22,9 +22,16 @@ record Queues(String stem) {
         return "DLQ." + input();
     }
 
-    /** Returns these and every queue that a Drover route with default options may add for the input. */
+    /** Returns these and every queue that a route with default options, or a {@code dead} command, may add. */
     List<String> all() {
-        Stream<String> added = Stream.of("RETRY.1s.", "RETRY.10s.", "RETRY.1m.", "DROVER.delays.", "DROVER.crashes.")
+        Stream<String> added = Stream.of(
+                        "RETRY.1s.",
+                        "RETRY.10s.",
+                        "RETRY.1m.",
+                        "DROVER.delays.",
+                        "DROVER.crashes.",
+                        "DROVER.pass.DLQ.",
+                        "DROVER.aside.DLQ.")
                 .map(prefix -> prefix + input());
         return Stream.concat(Stream.of(input(), output(), dead()), added).toList();
     }

@@ -19,7 +19,7 @@ final class RawConsumers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RawConsumers.class);
 
     /** Long enough to ride out a gap in dispatch, so that batches stay full. */
-    private static final int GAP_MILLIS = 5;
+    static final int GAP_MILLIS = 5;
 
     private final Job job;
     private final Handler handler;
