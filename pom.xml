@@ -309,6 +309,9 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <systemPropertyVariables>
+            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

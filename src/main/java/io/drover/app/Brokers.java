@@ -45,7 +45,8 @@ public final class Brokers {
         BrokerAddress address = embedded(settings);
         try {
             ActiveMQConnection connection = open(factory(settings, address.url()), address.url());
-            if (connection.getBrokerInfo().getBrokerId().getValue().equals(address.id())) {
+            // This is the broker's id. Unlike getBrokerInfo, it waits for the broker to send it.
+            if (connection.getResourceManagerId().equals(address.id())) {
                 return connection;
             }
             connection.close();

@@ -10,10 +10,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
+import org.apache.camel.ExpressionIllegalSyntaxException;
 import org.apache.camel.NoSuchBeanException;
 import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.PropertyBindingException;
 import org.apache.camel.ResolveEndpointFailedException;
+import org.apache.camel.component.bean.MethodNotFoundException;
 import org.apache.camel.spi.EndpointUriFactory;
 import org.apache.camel.util.StringHelper;
 import org.apache.camel.util.URISupport;
@@ -103,6 +105,13 @@ public record Diagnosis(String word, String text) {
             return unknown("bean", missing.getName(), beans, "Define it under \"- beans:\".");
         } else if (cause instanceof NoSuchEndpointException missing) {
             return unknown("component", scheme(missing.getUri()), COMMON_SCHEMES, "Put its jar in lib/ext/.");
+        } else if (cause instanceof MethodNotFoundException missing) {
+            String name = missing.getMethodName();
+            return new Diagnosis(
+                    name, "its bean has no method \"" + name + "\". Check the name, and that it is public.");
+        } else if (cause instanceof ExpressionIllegalSyntaxException wrong) {
+            String reason = message.lines().findFirst().orElse("");
+            return new Diagnosis(wrong.getExpression(), "wrong expression " + wrong.getExpression() + ": " + reason);
         } else if (cause instanceof ClassNotFoundException) {
             return unknown("class", message, List.of(), "Check its name, or put its jar in lib/ext/ and restart.");
         } else if (cause instanceof ResolveEndpointFailedException failed && option.find()) {

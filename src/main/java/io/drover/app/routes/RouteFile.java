@@ -137,16 +137,21 @@ record RouteFile(String name, String text, List<Leaf> leaves, List<Part> parts) 
             return false;
         }
         int last = leaves.size() - 1;
-        for (int i = 0; i <= last; i++) {
+        for (int i = 0; i < last; i++) {
             if (!leaves.get(i).path().equals(earlier.leaves.get(i).path())) {
                 return false;
             }
         }
-        String was = earlier.leaves.get(last).value();
-        String is = leaves.get(last).value();
-        boolean inValue = !text.endsWith("\n") && was.startsWith(is) && !was.equals(is);
+        Leaf was = earlier.leaves.get(last);
+        Leaf is = leaves.get(last);
+        boolean unfinished = is.value().isEmpty() || !text.endsWith("\n");
+        if (!is.path().equals(was.path())) {
+            return unfinished && !is.path().isEmpty() && was.path().startsWith(is.path() + "/");
+        }
+        boolean inValue =
+                unfinished && was.value().startsWith(is.value()) && !was.value().equals(is.value());
         boolean inItem = leaves.size() < earlier.leaves.size()
-                && item(earlier.leaves.get(last + 1)).equals(item(leaves.get(last)));
+                && item(earlier.leaves.get(last + 1)).equals(item(is));
         boolean beforeRoutes = parts.stream().noneMatch(RouteFile::isRoute)
                 && earlier.parts.stream().anyMatch(RouteFile::isRoute);
         return inValue || inItem || beforeRoutes;

@@ -17,13 +17,24 @@ import org.slf4j.LoggerFactory;
 public final class RouteWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RouteWatcher.class);
     private static final long POLL_MILLIS = 250;
+    private static final long SETTLE_MILLIS = 150;
 
     private final Settings settings;
     private final Supplier<CamelContext> trialContexts;
     private final LiveRoutes live;
     private final CountDownLatch closing = new CountDownLatch(1);
     private final Thread thread = new Thread(this::watch, "drover-reload");
-    private volatile List<String> problems = List.of();
+    private volatile Verdict verdict = Verdict.AS_STARTED;
+
+    /**
+     * What became of the latest edit.
+     *
+     * @param edit its number, from 1
+     * @param problems why the folder's present content isn't running; empty when it is
+     */
+    public record Verdict(int edit, List<String> problems) {
+        public static final Verdict AS_STARTED = new Verdict(0, List.of());
+    }
 
     /** @param trialContexts makes contexts configured like the live one, which are never started */
     public RouteWatcher(Settings settings, Validation running, Supplier<CamelContext> trialContexts) {
@@ -37,21 +48,21 @@ public final class RouteWatcher implements AutoCloseable {
         thread.start();
     }
 
-    /** Returns why the folder's present content isn't running; empty when it is. */
-    public List<String> problems() {
-        return problems;
+    public Verdict verdict() {
+        return verdict;
     }
 
     private void watch() {
         RouteFolder judged = live.lastGood().folder();
         RouteFolder previous = judged;
         try {
-            while (!closing.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+            while (!closing.await(previous.equals(judged) ? POLL_MILLIS : SETTLE_MILLIS, TimeUnit.MILLISECONDS)) {
                 RouteFolder current = RouteFolder.read(settings);
                 // The same on two looks, so that a save or a rename in progress is not taken for an edit.
                 if (current.equals(previous) && !current.equals(judged)) {
                     judged = current;
-                    reload(current);
+                    int edit = verdict.edit() + 1;
+                    verdict = new Verdict(edit, reload(edit, current));
                 }
                 previous = current;
             }
@@ -60,7 +71,7 @@ public final class RouteWatcher implements AutoCloseable {
         }
     }
 
-    private void reload(RouteFolder folder) {
+    private List<String> reload(int edit, RouteFolder folder) {
         try {
             RouteSet edited = new RouteSet(folder);
             edited.checkCanReplace(live.lastGood());
@@ -68,14 +79,15 @@ public final class RouteWatcher implements AutoCloseable {
             try (CamelContext trial = trialContexts.get()) {
                 done = live.apply(Validation.of(trial, edited));
             }
-            problems = List.of();
-            LOG.info("Edit applied: {}", done.isEmpty() ? "no route changed" : String.join(", ", done));
+            LOG.info("Edit {} applied: {}", edit, done.isEmpty() ? "no route changed" : String.join(", ", done));
+            return List.of();
         } catch (Exception | LinkageError | StackOverflowError e) {
             // A user's class can fail in any way, and the next edit must still be seen.
-            problems = (e instanceof UserError ? String.valueOf(e.getMessage()) : e.toString())
+            List<String> problems = (e instanceof UserError ? String.valueOf(e.getMessage()) : e.toString())
                     .lines()
                     .toList();
-            LOG.error("Edit refused, and the last good routes stay: {}", String.join(" | ", problems));
+            LOG.error("Edit {} refused, and the last good routes stay: {}", edit, String.join(" | ", problems));
+            return problems;
         }
     }
 

@@ -13,7 +13,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -61,7 +60,8 @@ final class Instance implements AutoCloseable {
             embedded.onStop(main::completed);
         });
         if (settings.flag(Key.HTTP_ENABLED)) {
-            started.push(ControlServer.start(context(), settings, this::problems));
+            started.push(
+                    ControlServer.start(context(), settings, () -> verdict().problems()));
         }
         started.push(this::stopRoutes);
         Validation validated = Validation.of(context(), files);
@@ -113,10 +113,9 @@ final class Instance implements AutoCloseable {
         return main.getCamelContext();
     }
 
-    /** Returns why the route files on disk are not the ones running; empty when they are. */
-    List<String> problems() {
+    RouteWatcher.Verdict verdict() {
         RouteWatcher watching = watcher;
-        return watching == null ? List.of() : watching.problems();
+        return watching == null ? RouteWatcher.Verdict.AS_STARTED : watching.verdict();
     }
 
     /** Returns after {@code stop} completes, or when one of camel-main's duration limits is reached. */
