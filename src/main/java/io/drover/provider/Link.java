@@ -1,0 +1,89 @@
+package io.drover.provider;
+
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.Session;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jms.support.JmsUtils;
+
+/** One physical connection. After its first error it is broken for good, and all work begun on it is void. */
+public class Link {
+    private final Connection connection;
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
+
+    Link(Connection connection) {
+        this.connection = connection;
+    }
+
+    final void start() throws JMSException {
+        connection.setExceptionListener(this::fail);
+        connection.start();
+    }
+
+    /** Opens a session of its own, for bookkeeping. */
+    public final Session session(int mode) throws JMSException {
+        check();
+        return connection.createSession(mode == Session.SESSION_TRANSACTED, mode);
+    }
+
+    public final Subscription subscribe(Source source, int prefetch) throws JMSException {
+        Subscription subscription = open(session(Session.SESSION_TRANSACTED), source, prefetch);
+        subscriptions.add(subscription);
+        return subscription;
+    }
+
+    Subscription open(Session session, Source source, int prefetch) throws JMSException {
+        return new PlainSubscription(this, session, source);
+    }
+
+    final void closed(Subscription subscription) {
+        subscriptions.remove(subscription);
+    }
+
+    public final boolean healthy() {
+        return failure.get() == null;
+    }
+
+    /** Throws what broke the link, if anything has. */
+    public final void check() throws JMSException {
+        Throwable cause = failure.get();
+        if (cause != null) {
+            JMSException broken = new JMSException(cause.getMessage());
+            broken.initCause(cause);
+            throw broken;
+        }
+    }
+
+    /** Makes a round trip, which tells a refusal by the broker from a connection that is going down. */
+    public final boolean answers() {
+        try (Session session = session(Session.AUTO_ACKNOWLEDGE)) {
+            session.createProducer(null);
+            return healthy();
+        } catch (JMSException | RuntimeException e) {
+            return false;
+        }
+    }
+
+    /** Breaks the link without waiting for the broker, and releases the threads that wait on it. */
+    public final void fail(Throwable cause) {
+        if (failure.compareAndSet(null, cause)) {
+            sever();
+            wake();
+        }
+    }
+
+    /** Ends all traffic at once. Must not block. Plain JMS has no way to do that. */
+    void sever() {}
+
+    final void wake() {
+        subscriptions.forEach(Subscription::wake);
+    }
+
+    void close() {
+        JmsUtils.closeConnection(connection);
+    }
+}
