@@ -1,0 +1,30 @@
+package io.drover.competing;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.function.LongSupplier;
+
+/** When a consumer that has more messages at hand commits all the same. For one thread. */
+final class CommitPolicy {
+    static final long LONGEST_GROUP = MILLISECONDS.toNanos(10);
+
+    private final int commitBatch;
+    private final LongSupplier clock;
+    private long openedAt;
+
+    /** @param commitBatch the most messages in a transaction */
+    CommitPolicy(int commitBatch, LongSupplier clock) {
+        this.commitBatch = commitBatch;
+        this.clock = clock;
+    }
+
+    /** Notes that the first message of a transaction starts. */
+    void open() {
+        openedAt = clock.getAsLong();
+    }
+
+    /** A group takes at most half the prefetch, so that the other half is there to work on while the broker refills. */
+    boolean due(int finished, int prefetch) {
+        return finished >= Math.min(commitBatch, prefetch / 2) || clock.getAsLong() - openedAt >= LONGEST_GROUP;
+    }
+}
