@@ -54,9 +54,8 @@ final class Shell {
     }
 
     private Jvm start(List<String> options, Class<?> main, String... arguments) throws IOException {
-        ProcessBuilder command = Jvm.command(options, main, arguments)
-                .directory(home.toFile())
-                .redirectOutput(output().toFile());
+        ProcessBuilder command =
+                Jvm.command(options, main, arguments).directory(home.toFile()).redirectOutput(output().toFile());
         command.environment().putAll(broker.environment());
         command.environment().put(Key.HTTP_PORT.variable(), "0");
         return new Jvm(command, home);

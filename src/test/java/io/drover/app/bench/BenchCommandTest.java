@@ -59,10 +59,14 @@ class BenchCommandTest {
         assertThat(entries).allSatisfy(entry -> {
             assertThat(entry.get("perSecond").asDouble()).isPositive();
             assertThat(entry.get("commits").asInt()).isPositive();
-            assertThat(entry.get("shares").valueStream().mapToDouble(JsonNode::asDouble).sum())
+            assertThat(entry.get("shares")
+                            .valueStream()
+                            .mapToDouble(JsonNode::asDouble)
+                            .sum())
                     .isCloseTo(1, within(1e-9));
         });
-        assertThat(entries.at("/tuned/commits").asInt()).isEqualTo(entries.at("/tuned/messages").asInt());
+        assertThat(entries.at("/tuned/commits").asInt())
+                .isEqualTo(entries.at("/tuned/messages").asInt());
         assertThat(fast.get("goals")).hasSize(4);
         assertThat(err.toString()).contains("msg/s", "/ tuned", "rollbacks", "consumer's share", "(goal: at least");
     }
@@ -106,7 +110,8 @@ class BenchCommandTest {
         JsonNode two = measure("--sweep --handler-time 10 --consumers 2,1 --messages 20", "--svg", chart.toString())
                 .at("/entries/2 consumers");
         assertThat(two.get("perSecond").asDouble()).isBetween(1.0, 200.0);
-        assertThat(two.get("p50Millis").asDouble()).isBetween(10.0, two.get("p99Millis").asDouble());
+        assertThat(two.get("p50Millis").asDouble())
+                .isBetween(10.0, two.get("p99Millis").asDouble());
         assertThat(chart).content().startsWith("<svg").contains("10 ms");
         assertThat(err.toString()).contains("knee");
     }
@@ -151,7 +156,8 @@ class BenchCommandTest {
                 .footer();
         assertThat(Stream.concat(page.lines(), Stream.of(examples))
                         .filter(line -> line.matches(" *(\\S*/)?drover bench\\b.*"))
-                        .map(line -> line.replaceFirst(".*drover bench", "--list").replaceFirst(" +[#>].*", "")))
+                        .map(line ->
+                                line.replaceFirst(".*drover bench", "--list").replaceFirst(" +[#>].*", "")))
                 .hasSizeGreaterThan(examples.length)
                 .allSatisfy(line -> assertThat(bench(line.split(" +"))).isZero());
     }
@@ -159,7 +165,8 @@ class BenchCommandTest {
     /** Runs one round on the test's broker and returns the workload's JSON. */
     private JsonNode measure(String arguments, String... more) throws Exception {
         String all = arguments + " --rounds 1 --prefetch 10 --json --broker " + BROKER.url();
-        assertThat(bench(Stream.concat(Stream.of(all.split(" ")), Stream.of(more)).toArray(String[]::new)))
+        assertThat(bench(Stream.concat(Stream.of(all.split(" ")), Stream.of(more))
+                        .toArray(String[]::new)))
                 .as(err.toString())
                 .isZero();
         return new ObjectMapper().readTree(out.toString()).at("/workloads/0");

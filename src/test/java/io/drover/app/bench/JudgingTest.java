@@ -56,8 +56,8 @@ class JudgingTest {
     @Test
     void tuningClimbsFromAWrongGuessToTheBestPrefetch() throws Exception {
         Map<Integer, Integer> rates = Map.of(0, 200, 1, 900, 10, 500, 100, 300, 1000, 100);
-        Tuning tuning = new Tuning(
-                Catalog.FAST, Tuning.LADDER, (load, setup) -> rig -> rate(rates.get(setup.prefetch())));
+        Tuning tuning =
+                new Tuning(Catalog.FAST, Tuning.LADDER, (load, setup) -> rig -> rate(rates.get(setup.prefetch())));
         tuning.prepare(null);
         assertThat(tuning.run(null).note()).isEqualTo("prefetch 1");
     }
