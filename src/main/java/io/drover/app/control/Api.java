@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
@@ -36,6 +37,7 @@ final class Api {
     private final Monitor monitor;
     private final Supplier<List<String>> problems;
     private final String instance;
+    private final Semaphore glances = new Semaphore(2);
     private final long started = Monitor.now();
 
     Api(CamelContext context, Settings settings, Monitor monitor, Supplier<List<String>> problems, String instance) {
@@ -51,7 +53,7 @@ final class Api {
         return switch (call) {
             case "status" -> new Status(instance, (Monitor.now() - started) / 1000, problems.get(), monitor.routes());
             case "history" -> monitor.history(route(query).status().routeId());
-            case "dead" -> dead(call, query);
+            case "dead" -> glance(query);
             default -> throw new Refusal(404, "there is no such call, or it needs POST.");
         };
     }
@@ -92,6 +94,18 @@ final class Api {
                         + BigDecimal.valueOf(now.maxRate()).stripTrailingZeros().toPlainString() + " messages a second";
         return done(now.routeId() + " has " + staff(now.scheme(), now.minConsumers(), now.maxConsumers()) + " and "
                 + limit + ".");
+    }
+
+    /** Anyone may ask for this, and each answer takes a broker connection and some memory. */
+    private Object glance(Map<String, String> query) throws JMSException, IOException {
+        if (!glances.tryAcquire()) {
+            throw new Refusal(429, "Too many pages are reading dead letters at once.");
+        }
+        try {
+            return dead("dead", query);
+        } finally {
+            glances.release();
+        }
     }
 
     private Object dead(String call, Map<String, String> query) throws JMSException, IOException {

@@ -143,8 +143,10 @@ final class DepthWatcher implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        thread.execute(this::disconnect);
-        thread.shutdown();
-        disconnect();
+        if (!thread.isShutdown()) {
+            disconnect(); // Ends a reading that waits for the broker.
+            thread.execute(this::disconnect); // In case that reading was just connecting.
+            thread.shutdown();
+        }
     }
 }

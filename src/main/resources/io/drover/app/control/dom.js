@@ -17,6 +17,7 @@ export function set(node, text, className = node.className) {
 
 /** Keeps one child per item and reuses children by key, so that keyboard focus survives a refresh. */
 export function sync(parent, items, keyOf, create, update) {
+  const focused = document.activeElement;
   const old = new Map([...parent.children].map((child) => [child.dataset.key, child]));
   const wanted = new Set(items.map((item) => String(keyOf(item))));
   old.forEach((child, key) => wanted.has(key) || child.remove());
@@ -27,6 +28,7 @@ export function sync(parent, items, keyOf, create, update) {
     update(child, item);
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   });
+  if (parent.contains(focused)) focused.focus({ preventScroll: true });
 }
 
 export function count(value) {

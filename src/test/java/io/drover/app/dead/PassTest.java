@@ -103,7 +103,7 @@ class PassTest {
             assertThat(operator.refused(1, "dead", "replay", "orders", "--cause", "timeout"))
                     .contains("run the command again");
             assertThat(cut).isCompleted();
-            await().until(() -> broker.connections() == 0);
+            await().until(() -> broker.service().getBroker().getClients().length == 0);
             operator.run("dead", "replay", "orders", "--cause", "timeout");
         }
         assertThat(broker.bodies("orders")).isEqualTo(bodies(0, 1_500, n -> n % 2 == 0));
