@@ -35,7 +35,6 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class DroverExtension implements BeforeEachCallback, AfterEachCallback {
     private final KitContext everyTest = new KitContext();
-    private Duration timeout = Duration.ofSeconds(30);
     private @Nullable Run run;
 
     /**
@@ -94,7 +93,7 @@ public final class DroverExtension implements BeforeEachCallback, AfterEachCallb
 
     /** Sets how long to wait for the routes to settle before failing the test; 30 seconds by default. */
     public DroverExtension timeout(Duration limit) {
-        timeout = limit;
+        (run == null ? everyTest : run.setup).timeout = limit;
         return this;
     }
 
@@ -154,7 +153,7 @@ public final class DroverExtension implements BeforeEachCallback, AfterEachCallb
             throw new IllegalStateException("There are no routes to wait for. Add them with routes(...), or, in a"
                     + " CamelTestSupport, return this extension's context() from createCamelContext().");
         }
-        new Settlement(context, run().broker).await(timeout);
+        new Settlement(context, run().broker).await(run().setup.timeout);
     }
 
     /**

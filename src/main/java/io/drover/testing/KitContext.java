@@ -1,5 +1,6 @@
 package io.drover.testing;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -35,6 +36,7 @@ final class KitContext {
     final List<String> propertyFiles = new ArrayList<>();
     final Properties properties = new Properties();
     final Set<String> jmsComponents = new LinkedHashSet<>(List.of("activemq", "jms"));
+    Duration timeout = Duration.ofSeconds(30);
 
     KitContext copy() {
         KitContext copy = new KitContext();
@@ -45,6 +47,7 @@ final class KitContext {
         copy.propertyFiles.addAll(propertyFiles);
         copy.properties.putAll(properties);
         copy.jmsComponents.addAll(jmsComponents);
+        copy.timeout = timeout;
         return copy;
     }
 
@@ -73,6 +76,7 @@ final class KitContext {
         PropertiesComponent files = new PropertiesComponent();
         files.setCamelContext(context);
         propertyFiles.forEach(files::addLocation);
+        files.init();
         Properties all = new Properties();
         all.putAll(files.loadProperties());
         all.putAll(properties);
