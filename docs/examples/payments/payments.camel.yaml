@@ -39,6 +39,7 @@
               - unmarshal:
                   json:
                     unmarshalType: java.util.Map
+                    enableFeatures: FAIL_ON_TRAILING_TOKENS
               # Whole cents only: a database would round 12.5 without a word.
               - validate:
                   simple: "${body[account]} != null && ${body[cents]} regex '-?[0-9]{1,15}'"

@@ -32,8 +32,12 @@
         - setHeader:
             name: Content-Type
             constant: application/json; charset=UTF-8
+        # This header replaces the endpoint's address. In an endpoint URI, Camel would decode the query and log it.
+        - setHeader:
+            name: CamelHttpUri
+            constant: "{{webhook.url}}"
         - to:
-            uri: "hook:{{webhook.url}}"
+            uri: hook://localhost
             parameters:
               httpMethod: POST
               throwExceptionOnFailure: false

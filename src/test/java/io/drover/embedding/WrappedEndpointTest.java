@@ -51,7 +51,7 @@ class WrappedEndpointTest {
                 assertThat((JmsEndpoint) wrapper.getEndpoint())
                         .as(mixed)
                         .returns(stock.getSelector(), JmsEndpoint::getSelector)
-                        .returns(stock.getPassword(), JmsEndpoint::getPassword)
+                        .returns(stock.getConfiguration().getPassword(), jms -> jms.getConfiguration().getPassword())
                         .returns("in", JmsEndpoint::getDestinationName);
             }
         }

@@ -122,6 +122,7 @@ abstract class PaymentsRecipe {
             "",
             "null",
             "[1]",
+            payment("A-1", "1") + payment("A-2", "2"),
             "{\"cents\":5}",
             "{\"account\":\"A-1\"}",
             payment("A-1", "12.5"),
