@@ -1,5 +1,6 @@
 package io.drover.testing;
 
+import io.drover.component.DroverComponent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,7 +12,6 @@ import java.util.Properties;
 import java.util.Set;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Component;
 import org.apache.camel.RouteConfigurationsBuilder;
 import org.apache.camel.RoutesBuilder;
 import org.apache.camel.builder.LambdaRouteBuilder;
@@ -22,12 +22,12 @@ import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.spi.RoutesLoader;
 import org.apache.camel.support.PluginHelper;
-import org.apache.camel.support.PropertyBindingSupport;
 
 /** What a test asked for, and the making of a Camel context from it. */
 final class KitContext {
     private static final long SHUTDOWN_SECONDS = 10;
     private static final long RECEIVE_MILLIS = 50;
+    private static final Duration RETRY_DELAY = Duration.ofMillis(10);
 
     final List<String> locations = new ArrayList<>();
     final List<RoutesBuilder> builders = new ArrayList<>();
@@ -55,7 +55,10 @@ final class KitContext {
     CamelContext create(String brokerUrl) throws Exception {
         CamelContext context = new DefaultCamelContext();
         context.getShutdownStrategy().setTimeout(SHUTDOWN_SECONDS);
-        Properties all = allProperties(context);
+        Properties fromFiles = readFiles(context);
+        Properties all = new Properties();
+        all.putAll(fromFiles);
+        all.putAll(properties);
         context.getPropertiesComponent().setInitialProperties(all);
         beans.forEach(context.getRegistry()::bind);
         ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(brokerUrl);
@@ -65,22 +68,22 @@ final class KitContext {
             // A stock route takes this long to notice that it should stop, which is a second by default.
             component.setReceiveTimeout(RECEIVE_MILLIS);
         }
-        configure(context, "competing", all);
-        configure(context, "dispatcher", all);
+        for (String scheme : List.of("competing", "dispatcher")) {
+            // One after the other, since the two may spell an option differently.
+            configure(context, scheme, fromFiles);
+            configure(context, scheme, properties);
+        }
         addRoutes(context);
         return context;
     }
 
     /** Files are read apart from the context's own properties, where they would outrank the test's values. */
-    private Properties allProperties(CamelContext context) {
+    private Properties readFiles(CamelContext context) {
         PropertiesComponent files = new PropertiesComponent();
         files.setCamelContext(context);
         propertyFiles.forEach(files::addLocation);
         files.init();
-        Properties all = new Properties();
-        all.putAll(files.loadProperties());
-        all.putAll(properties);
-        return all;
+        return files.loadProperties();
     }
 
     private static JmsComponent jmsComponent(CamelContext context, String name) {
@@ -93,14 +96,13 @@ final class KitContext {
     }
 
     private static void configure(CamelContext context, String scheme, Properties properties) {
-        Component component = context.getComponent(scheme, true, false);
+        DroverComponent component = (DroverComponent) context.getComponent(scheme, true, false);
+        component.setRetryDelayLimit(RETRY_DELAY);
         String prefix = "camel.component." + scheme + ".";
         for (String name : properties.stringPropertyNames()) {
             if (name.startsWith(prefix)) {
-                PropertyBindingSupport.build()
-                        .withMandatory(true)
-                        .withIgnoreCase(true)
-                        .bind(context, component, name.substring(prefix.length()), properties.getProperty(name));
+                String value = context.resolvePropertyPlaceholders(properties.getProperty(name));
+                component.setDefault(name.substring(prefix.length()), value);
             }
         }
     }

@@ -107,7 +107,7 @@ class CamelFeaturesTest {
 
     @BothSchemes
     void adviceCanReplaceTheInput(String scheme) throws Exception {
-        drover.route(r -> sendThenRefuseBad(r, scheme).transacted());
+        drover.route(r -> sendThenRefuseBad(r, scheme));
         AdviceWith.adviceWith(drover.context(), "work", advice -> advice.replaceFromWith("direct:test"));
         drover.start().createProducerTemplate().sendBody("direct:test", "good");
 
