@@ -74,14 +74,16 @@ final class KitClient {
     synchronized List<QueuedMessage> receiveAll(String queue) {
         List<QueuedMessage> all = received.computeIfAbsent(queue, name -> new ArrayList<>());
         try (MessageConsumer consumer = session.createConsumer(session.createQueue(queue))) {
-            for (long left = broker.depth(queue, null); left > 0; left--) {
+            while (broker.depth(queue, null) > 0) {
                 Message message = consumer.receive(RECEIVE_MILLIS);
-                if (message == null) {
-                    break; // It expired after it was counted.
+                if (message != null) {
+                    all.add(new QueuedMessage(message.getBody(Object.class), headers(message)));
+                    // The broker hands out no more than a page of messages until some are committed.
+                    session.commit();
+                } else if (broker.depth(queue, null) > 0) {
+                    throw new AssertionError("Queue \"" + queue + "\" has messages that another consumer holds");
                 }
-                all.add(new QueuedMessage(message.getBody(Object.class), headers(message)));
             }
-            session.commit();
         } catch (JMSException e) {
             throw JmsUtils.convertJmsAccessException(e);
         }

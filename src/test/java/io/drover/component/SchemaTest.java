@@ -64,14 +64,15 @@ class SchemaTest {
     }
 
     @Test
-    void camelsCatalogAcceptsTheWrappedEndpointsOptionsAndCatchesABadCount() {
+    void camelsCatalogAcceptsGoodOptionsAndCatchesABadCount() {
         context.start();
         var catalog = context.getCamelContextExtension().getContextPlugin(RuntimeCamelCatalog.class);
         Map<String, String> good =
-                Map.of("delegateUri", "activemq:queue:orders", "selector", "n=1", "breakerThreshold", "off");
+                Map.of("delegateUri", "activemq:queue:orders", "retryDelays", "none", "breakerThreshold", "off");
         Map<String, String> bad = Map.of("delegateUri", "activemq:queue:orders", "performers", "many");
 
-        assertThat(catalog.validateProperties("competing", good).isSuccess()).isTrue();
+        assertThat(catalog.validateProperties("competing", good).summaryErrorMessage(false))
+                .isNull();
         assertThat(catalog.validateProperties("dispatcher", bad).getInvalidInteger())
                 .containsOnlyKeys("performers");
     }
@@ -86,7 +87,9 @@ class SchemaTest {
                 .map(line -> line.replace("`", "").substring(2).split(" \\| ", -1))
                 .forEach(cells -> rows.put(cells[0], cells));
 
-        assertThat(rows).containsOnlyKeys(Arrays.stream(Option.values()).map(Option::label).toList());
+        assertThat(rows)
+                .containsOnlyKeys(
+                        Arrays.stream(Option.values()).map(Option::label).toList());
         for (Option option : Option.values()) {
             String[] cells = rows.get(option.label());
             String on = option.appliesTo("competing") ? "competing" : "dispatcher";

@@ -43,6 +43,8 @@ class LibraryHygieneTest {
             "(commons-logging|jakarta|jspecify|micrometer-commons|micrometer-observation|slf4j-api).*",
             "(activemq-client|hawtbuf)-.*"));
 
+    private static final Pattern NOT_LIBRARY = Pattern.compile(".*/io/drover/(app|testing|examples)/.*");
+
     @RegisterExtension
     final DroverExtension drover = new DroverExtension();
 
@@ -78,8 +80,6 @@ class LibraryHygieneTest {
     @Test
     void libraryCodeListensOnNoPortAndLeavesTheJvmsEndToTheHost() {
         noClasses()
-                .that()
-                .resideOutsideOfPackages("io.drover.app..", "io.drover.testing..", "io.drover.examples..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
@@ -98,6 +98,7 @@ class LibraryHygieneTest {
                 .callMethod(System.class, "exit", int.class)
                 .check(new ClassFileImporter()
                         .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+                        .withImportOption(file -> !file.matches(NOT_LIBRARY))
                         .importPackages("io.drover"));
     }
 
@@ -120,12 +121,19 @@ class LibraryHygieneTest {
                 context.addComponent("jms", JmsComponent.jmsComponent(new ActiveMQConnectionFactory(args[0])));
                 RouteBuilder.addRoutes(context, r -> {
                     r.from("competing:jms:queue:a").routeId("first").to("jms:queue:b");
-                    r.from("dispatcher:jms:queue:b?key=${body}").routeId("second").to("jms:queue:c");
+                    r.from("dispatcher:jms:queue:b?key=${body}")
+                            .routeId("second")
+                            .to("jms:queue:c");
                 });
                 context.start();
                 context.createProducerTemplate().sendBody("jms:queue:a", "hello");
-                System.out.println("received " + context.createConsumerTemplate().receiveBody("jms:queue:c", 30_000));
-                System.out.println("routes " + context.getRoutes().stream().map(Route::getId).sorted().toList());
+                System.out.println(
+                        "received " + context.createConsumerTemplate().receiveBody("jms:queue:c", 30_000));
+                System.out.println("routes "
+                        + context.getRoutes().stream()
+                                .map(Route::getId)
+                                .sorted()
+                                .toList());
                 System.out.println("hooks added " + (shutdownHooks() - hooksBefore));
             }
         }

@@ -13,12 +13,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Consumer;
-import org.apache.camel.Exchange;
-import org.apache.camel.Processor;
+import org.apache.camel.Route;
 import org.apache.camel.ServiceStatus;
 import org.apache.camel.spi.RouteController;
 import org.apache.camel.spi.SupervisingRouteController;
-import org.apache.camel.support.service.ServiceSupport;
+import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.throttling.ThrottlingExceptionRoutePolicy;
 import org.apache.camel.throttling.ThrottlingInflightRoutePolicy;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -66,15 +65,15 @@ class RouteControlTest {
         SlowToCome service = new SlowToCome();
         drover.route(r -> r.from(scheme + ":activemq:queue:in")
                 .routeId("work")
-                .process(service)
+                .routePolicy(service)
+                .process(exchange -> attempts.incrementAndGet())
                 .to("activemq:queue:out"));
         CamelContext context = drover.context();
         SupervisingRouteController controller = context.getRouteController().supervising();
         controller.setBackOffDelay(20);
 
         drover.send("in", "1");
-        await().atMost(30, SECONDS).until(() -> controller.getRouteStatus("work").isStarted());
-        assertThat(service.starts).hasValueGreaterThanOrEqualTo(3);
+        await().atMost(30, SECONDS).until(() -> service.starts.get() >= 3 && state() == State.RUNNING);
         assertThat(drover.bodies("out")).containsExactly("1");
 
         controller.stopRoute("work");
@@ -140,19 +139,14 @@ class RouteControlTest {
                 .orElse(State.STOPPED);
     }
 
-    private final class SlowToCome extends ServiceSupport implements Processor {
+    private static final class SlowToCome extends RoutePolicySupport {
         final AtomicInteger starts = new AtomicInteger();
 
         @Override
-        protected void doStart() {
+        public void onStart(Route route) {
             if (starts.incrementAndGet() < 3) {
                 throw new IllegalStateException("not yet");
             }
-        }
-
-        @Override
-        public void process(Exchange exchange) {
-            attempts.incrementAndGet();
         }
     }
 }

@@ -29,7 +29,11 @@ class RecipesInTheDistributionIT {
     @Test
     void bothRecipesRunBesideTheShippedRoutesWithOnlyADriverAdded() throws Exception {
         FileSystemUtils.copyRecursively(Path.of("target/drover"), home);
-        Path driver = Path.of(org.h2.Driver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path driver = Path.of(org.h2.Driver.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         Files.copy(driver, home.resolve("lib/ext/h2.jar"));
         install("payments");
         install("webhook");
@@ -53,7 +57,9 @@ class RecipesInTheDistributionIT {
                 await().atMost(2, MINUTES)
                         .until(() -> !drover.isAlive()
                                 || (broker.depth(PaymentsRecipe.OUT) == 2 && broker.depth("webhooks") == 0));
-                assertThat(drover.isAlive()).as(Files.readString(home.resolve("log"))).isTrue();
+                assertThat(drover.isAlive())
+                        .as(Files.readString(home.resolve("log")))
+                        .isTrue();
                 drover.destroy();
                 assertThat(drover.waitFor(1, MINUTES)).isTrue();
             } finally {
@@ -61,7 +67,8 @@ class RecipesInTheDistributionIT {
             }
             assertThat(service.requests("{}")).hasSize(1);
         }
-        assertThat(sql.queryForObject("SELECT balance FROM accounts", Long.class)).isEqualTo(2500);
+        assertThat(sql.queryForObject("SELECT balance FROM accounts", Long.class))
+                .isEqualTo(2500);
         assertThat(Files.readAllLines(home.resolve("log"))).noneMatch(line -> line.matches(".*(WARN|ERROR).*"));
     }
 
@@ -83,7 +90,8 @@ class RecipesInTheDistributionIT {
     }
 
     private Process run(TestBroker broker) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(List.of("sh", home.resolve("bin/drover").toString(), "run"))
+        ProcessBuilder builder = new ProcessBuilder(
+                        List.of("sh", home.resolve("bin/drover").toString(), "run"))
                 .redirectErrorStream(true)
                 .redirectOutput(home.resolve("log").toFile());
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));

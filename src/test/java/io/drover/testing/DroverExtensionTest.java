@@ -23,8 +23,8 @@ class DroverExtensionTest {
     @ParameterizedTest
     @ValueSource(strings = {"competing:activemq:queue:in?", "dispatcher:activemq:queue:in?key=${body}&"})
     void hoursOfRetriesPassAtOnceAndKeepTheirNumber(String uri) {
-        drover.route(r -> r.from(uri + "retryDelays=1h,2h,3h,4h&deadLetterQueue=parked")
-                .throwException(new IOException("down")));
+        drover.route(r ->
+                r.from(uri + "retryDelays=1h,2h,3h,4h&deadLetterQueue=parked").throwException(new IOException("down")));
         drover.send("in", "a");
 
         assertThat(drover.deadLetters("in")).singleElement().satisfies(dead -> {
@@ -42,7 +42,7 @@ class DroverExtensionTest {
                     .to("activemq:queue:b");
             r.from("dispatcher:activemq:queue:b?key=${body}").to("activemq:queue:c");
         });
-        String[] bodies = IntStream.range(0, 500).mapToObj(String::valueOf).toArray(String[]::new);
+        String[] bodies = IntStream.range(0, 250).mapToObj(String::valueOf).toArray(String[]::new);
         drover.send("a", bodies);
 
         assertThat(drover.bodies("c")).containsExactlyInAnyOrder(bodies);

@@ -27,7 +27,8 @@ class ApplicationTest {
 
             Object shipped = shop.createConsumerTemplate().receiveBody("activemq:queue:orders.shipped", 30_000);
             assertEquals("accepted tea for c-1", shipped);
-            assertEquals(6, DroverRoute.find(shop, "shipping").orElseThrow().status().maxConsumers());
+            assertEquals(
+                    6, DroverRoute.find(shop, "shipping").orElseThrow().status().maxConsumers());
         } finally {
             main.stop();
             broker.stop();

@@ -17,7 +17,8 @@ class ShopRoutes extends RouteBuilder {
         from("competing:jms:queue:orders?concurrentConsumers=8")
                 .routeId("orders")
                 .transacted() // Boot's JDBC transaction manager
-                .process(order -> sql.update("INSERT INTO orders VALUES (?)", order.getMessage().getBody(String.class)))
+                .process(order -> sql.update(
+                        "INSERT INTO orders VALUES (?)", order.getMessage().getBody(String.class)))
                 .to("jms:queue:orders.accepted")
                 .validate(header("customer").isNotNull());
 

@@ -59,7 +59,12 @@ class ApplicationTest {
         assertThat(jms.receiveAndConvert("orders.shipped")).isEqualTo("tea for c-1");
 
         assertThat(sql.queryForList("SELECT item FROM orders", String.class)).containsExactly("tea");
-        assertThat(DroverRoute.find(camel, "shipping").orElseThrow().status().totals().deadLetters()).isZero();
+        assertThat(DroverRoute.find(camel, "shipping")
+                        .orElseThrow()
+                        .status()
+                        .totals()
+                        .deadLetters())
+                .isZero();
         for (String route : List.of("orders", "shipping")) {
             await().untilAsserted(() -> assertThat(completed(route)).isEqualTo(1));
         }
@@ -67,11 +72,16 @@ class ApplicationTest {
 
     @Test
     void bootsFactoryAndPropertiesAreTheOnesInUse() {
-        assertThat(camel.getComponent("jms", JmsComponent.class).getConnectionFactory()).isSameAs(factory);
-        assertThat(DroverRoute.find(camel, "shipping").orElseThrow().status().maxConsumers()).isEqualTo(6);
+        assertThat(camel.getComponent("jms", JmsComponent.class).getConnectionFactory())
+                .isSameAs(factory);
+        assertThat(DroverRoute.find(camel, "shipping").orElseThrow().status().maxConsumers())
+                .isEqualTo(6);
     }
 
     private double completed(String route) {
-        return meters.get("drover.completed").tag("route", route).functionCounter().count();
+        return meters.get("drover.completed")
+                .tag("route", route)
+                .functionCounter()
+                .count();
     }
 }
