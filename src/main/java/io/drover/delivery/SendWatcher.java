@@ -166,7 +166,10 @@ final class SendWatcher extends EventNotifierSupport {
         boolean doCatch = exchange.getProperty(ExchangePropertyKey.EXCEPTION_HANDLED) != null;
         if (event instanceof CamelEvent.ExchangeFailureHandlingEvent) {
             if (handling == null && !doCatch) {
-                outbox.failureHandlingBegins();
+                // A failure in a branch's copy is that branch's own, and its neighbours' sends stand.
+if (exchange.getExchangeId().equals(outbox.exchangeId())) {
+outbox.failureHandlingBegins();
+}
                 exchange.setProperty(HANDLING, caught);
             } else if (handling != null && doCatch) {
                 exchange.setProperty(HANDLING, caught);
