@@ -10,7 +10,6 @@ import java.util.regex.Pattern;
 public final class Causes {
     static final int MOST_GROUPS = 1_000;
     private static final int LONGEST_CAUSE = 200;
-    private static final Pattern WORD_WITH_DIGIT = Pattern.compile("(?<![\\w-])(?=[\\w-]*\\d)[\\w-]+");
     private static final Pattern NAMES_A_CODE = Pattern.compile("(?i)(status|code|http|state)[ :=\\[]{1,3}$");
 
     /**
@@ -38,25 +37,47 @@ public final class Causes {
      * 18 has no lines" count as one cause. Class names and status codes tell causes apart, so they stay.
      */
     static String of(String error) {
-        String line = error.substring(0, Math.min(error.length(), 1_000))
-                .lines()
-                .findFirst()
-                .orElse("");
+        String line = error.substring(0, Math.min(firstLineEnd(error), 1_000));
         int split = line.indexOf(": ") + 1;
         if (split == 0 && line.indexOf(' ') < 0) {
             return shorten(line);
         }
         String type = line.lastIndexOf(' ', split - 1) < 0 ? line.substring(0, split) : "";
-        String message = line.substring(type.length());
-        return shorten(type
-                + WORD_WITH_DIGIT.matcher(message).replaceAll(word -> {
-                    boolean code = word.end() - word.start() <= 5
-                            && NAMES_A_CODE
-                                    .matcher(message)
-                                    .region(Math.max(0, word.start() - 9), word.start())
-                                    .find();
-                    return code ? "$0" : "#";
-                }));
+        StringBuilder cause = new StringBuilder(type);
+        // No regular expression, since this runs for every letter of a long queue.
+        int start = type.length();
+        while (start < line.length()) {
+            int end = start;
+            boolean digit = false;
+            for (; end < line.length() && inWord(line.charAt(end)); end++) {
+                digit |= Character.isDigit(line.charAt(end));
+            }
+            end = Math.max(end, start + 1);
+            if (digit && !isCode(line, start, end)) {
+                cause.append('#');
+            } else {
+                cause.append(line, start, end);
+            }
+            start = end;
+        }
+        return shorten(cause.toString());
+    }
+
+    private static int firstLineEnd(String text) {
+        int end = text.replace('\r', '\n').indexOf('\n');
+        return end < 0 ? text.length() : end;
+    }
+
+    private static boolean inWord(char c) {
+        return c < 128 && (Character.isLetterOrDigit(c) || c == '-' || c == '_');
+    }
+
+    private static boolean isCode(String line, int start, int end) {
+        return end - start <= 5
+                && NAMES_A_CODE
+                        .matcher(line)
+                        .region(Math.max(0, start - 9), start)
+                        .find();
     }
 
     private static String shorten(String cause) {

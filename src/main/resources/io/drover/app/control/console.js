@@ -14,6 +14,7 @@ const STATES = {
 };
 
 let route;
+let charted = [];
 /** The route and range that the scale form was last filled from; it is left alone while they stay the same. */
 let scaleShown = "";
 
@@ -107,8 +108,13 @@ function show(status, chosen, history) {
   showLanes(route);
   showKeys(route);
   showDead(route);
-  drawChart($("rate-chart"), "Throughput", history, "rate");
-  drawChart($("depth-chart"), "Backlog", history, "depth");
+  charted = history;
+  drawCharts();
+}
+
+function drawCharts() {
+  drawChart($("rate-chart"), "Throughput", charted, "rate");
+  drawChart($("depth-chart"), "Backlog", charted, "depth");
 }
 
 async function steer(action, parameters) {
@@ -139,6 +145,7 @@ $("theme").addEventListener("click", () => {
 useTheme(localStorage.getItem("drover.theme") ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light"));
 
 addEventListener("hashchange", refresh);
+addEventListener("resize", drawCharts);
 for (;;) {
   if (!document.hidden) await refresh();
   await new Promise((resolve) => setTimeout(resolve, 1000));

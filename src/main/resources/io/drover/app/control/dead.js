@@ -63,14 +63,14 @@ async function showLetters(group) {
   if (!answer) return;
   set($("letters-title"), `First ${answer.letters.length} of ${count(group.count)} with this cause`);
   $("letters").replaceChildren(...answer.letters.map((letter, index) => {
-    const part = (title, text) => (text ? [el("h3", "", title), el("pre", "", text)] : []);
+    const part = (title, text, style = "") => (text ? [el("h3", "", title), el("pre", style, text)] : []);
     const properties = Object.entries(letter.properties).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
     const node = el("details", "",
       el("summary", "", el("span", "mono", letter.id), el("span", "quiet", ` · ${letter.failedAt} · attempt ${letter.attempts}`)),
       ...part("Error", letter.error),
       ...part(`Body (${letter.bodyType})`, letter.body),
       ...part("Properties", properties.join("\n")),
-      ...part("Stack trace", letter.stackTrace));
+      ...part("Stack trace", letter.stackTrace, "trace"));
     node.open = index === 0;
     return node;
   }));

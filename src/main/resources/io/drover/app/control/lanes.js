@@ -17,7 +17,7 @@ export function showLanes(route) {
 
 function createLane(consumer) {
   const strip = el("span", "strip", ...Array.from({ length: SECONDS }, () => el("i", "")));
-  return el("li", "", el("span", "quiet", `#${consumer.id}`), el("span", ""), strip, el("span", "number"), el("span", "quiet clip"));
+  return el("li", "", el("span", "quiet", `#${consumer.id}`), el("span", ""), strip, el("span", "number"), el("span", "quiet number"));
 }
 
 function updateLane(lane, consumer) {
@@ -25,21 +25,24 @@ function updateLane(lane, consumer) {
   const percent = `${Math.round(consumer.busyShare * 100)}%`;
   set(state, consumer.state, `pill ${TONES[consumer.state]}`);
   set(share, percent);
-  set(age, consumer.messageId ? `for ${duration(consumer.messageAgeMillis / 1000)}` : "");
-  lane.title = consumer.messageId;
+  set(age, consumer.messageId ? duration(consumer.messageAgeMillis / 1000) : "");
+  lane.title = consumer.messageId && `Working on ${consumer.messageId}`;
   const cell = strip.firstChild;
   cell.className = TONES[consumer.state];
   cell.style.setProperty("--share", percent);
   strip.append(cell);
+  if (consumer.state === "stuck") {
+    [...strip.children].slice(-Math.ceil(consumer.messageAgeMillis / 1000)).forEach((past) => { past.className = "bad"; });
+  }
 }
 
 export function showKeys(route) {
   $("keys-card").hidden = route.scheme !== "dispatcher";
   $("no-keys").hidden = route.keys.length > 0;
   const longest = Math.max(1, ...route.keys.map((key) => key.backlog));
-  const create = () => el("li", "", el("span", "mono clip"), el("span", ""), el("span", "number"), el("span", ""));
+  const create = () => el("li", "", el("span", "mono clip"), el("span", ""), el("span", ""), el("span", "number"));
   sync($("keys"), route.keys, (key) => key.key, create, (row, key) => {
-    const [name, bar, backlog, flag] = row.children;
+    const [name, flag, bar, backlog] = row.children;
     const [word, tone] = key.blocking ? ["blocking", "bad"] : key.retrying ? ["retrying", "warn"] : ["", ""];
     set(name, key.key);
     name.title = key.key;

@@ -64,7 +64,7 @@ class ConsoleBrowserTest {
         File driver = new File(System.getProperty("chromedriver"));
         browser = new ChromeDriver(
                 new ChromeDriverService.Builder().usingDriverExecutable(driver).build(), options);
-        resize(1360, 960);
+        resize(1360, 1100);
         browser.get(service.server.url());
     }
 
@@ -150,10 +150,10 @@ class ConsoleBrowserTest {
         Map<Integer, String> special =
                 Map.of(40, "hang", 41, "!payment 7 has no currency", 42, "timeout", 43, "!payment 9 has no currency");
         broker.send("orders", 9_000, (session, n) -> session.createTextMessage("30"));
-        broker.send("payments", 14_000, (session, n) -> {
+        broker.send("payments", 20_000, (session, n) -> {
             String body = n % 997 == 500 ? "!account " + n + " is closed" : "" + (10 + random.nextInt(30));
             var message = session.createTextMessage(special.getOrDefault(n, body));
-            int account = n % 400 == 40 ? 4471 : 1000 + (int) Math.pow(2_000, Math.sqrt(random.nextDouble()));
+            int account = n % 50 == 40 ? 4471 : 1000 + (int) Math.pow(2_000, Math.sqrt(random.nextDouble()));
             message.setStringProperty("account", "acct-" + account);
             return message;
         });

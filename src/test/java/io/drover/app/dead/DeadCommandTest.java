@@ -80,6 +80,7 @@ class DeadCommandTest {
             message.setStringProperty("JMSXGroupID", "acme");
             message.setLongProperty("amount", 12L);
             message.setJMSCorrelationID("c-1");
+            message.setStringProperty("note", "\u00e9 \u6ce8\u6587");
             return message;
         });
 
@@ -94,6 +95,7 @@ class DeadCommandTest {
         assertThat(replayed.getStringProperty(DroverHeaders.MESSAGE_ID)).isEqualTo("ID:0");
         assertThat(replayed.getStringProperty("JMSXGroupID")).isEqualTo("acme");
         assertThat(replayed.getObjectProperty("amount")).isEqualTo(12L);
+        assertThat(replayed.getStringProperty("note")).isEqualTo("\u00e9 \u6ce8\u6587");
         assertThat(replayed.getJMSCorrelationID()).isEqualTo("c-1");
         assertThat(replayed.getBody(String.class)).isEqualTo("caf\u00e9");
         assertThat(broker.depth("DLQ.orders")).isZero();
