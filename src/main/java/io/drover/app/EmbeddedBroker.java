@@ -99,10 +99,11 @@ public final class EmbeddedBroker implements AutoCloseable {
         broker.setUseShutdownHook(false); // It would race the routes' drain.
         broker.setAdvisorySupport(false);
         broker.setPersistenceAdapter(store());
-        broker.setDestinationPolicy(policy());
+        QueueMemory memory = new QueueMemory(broker.getSystemUsage().getMemoryUsage());
+        broker.setDestinationPolicy(policy(memory));
         DeliveryCounts counts = new DeliveryCounts(data.resolve("broker.deliveries"));
-        broker.setPlugins(plugins(settings, host, counts));
-        limit(broker.getSystemUsage());
+        broker.setPlugins(plugins(settings, host, counts, memory, new StatisticsBrokerPlugin()));
+        limitDisk(broker.getSystemUsage());
 
         String options = "wireFormat.maxFrameSize=" + (settings.bytes(Key.MAX_MESSAGE_SIZE) + HEADROOM);
         int port = settings.number(Key.EMBEDDED_PORT);
@@ -124,27 +125,24 @@ public final class EmbeddedBroker implements AutoCloseable {
         return store;
     }
 
-    private static PolicyMap policy() {
+    private static PolicyMap policy(QueueMemory memory) {
         SharedDeadLetterStrategy deadLetters = new SharedDeadLetterStrategy();
         deadLetters.setProcessNonPersistent(true);
         PolicyEntry entry = new PolicyEntry();
         entry.setDeadLetterStrategy(deadLetters);
         // A blocked send also blocks the commit that would make room, so a backlog goes to disk instead.
         entry.setProducerFlowControl(false);
-        // Without a limit of its own, one long queue takes all the memory and the others can't page in.
-        entry.setMemoryLimit(memory() / 8);
+        entry.setBlockedProducerWarningInterval(0); // A queue at its memory limit is normal here.
+        entry.setMemoryLimit(QueueMemory.LEAST);
+        entry.setMessageInterceptorStrategy(memory);
         entry.setMessageGroupMapFactoryType("simple"); // The default forgets group owners past 1,024 groups.
         PolicyMap policy = new PolicyMap();
         policy.setDefaultEntry(entry);
         return policy;
     }
 
-    private static long memory() {
-        return Runtime.getRuntime().maxMemory() / 2;
-    }
+    private void limitDisk(SystemUsage usage) throws IOException {
 
-    private void limit(SystemUsage usage) throws IOException {
-        usage.getMemoryUsage().setLimit(memory());
         // Limits above the free space are lowered anyway, with a warning at each start.
         long free = Files.getFileStore(data).getUsableSpace();
         usage.getStoreUsage().setLimit(broker.getPersistenceAdapter().size() + free / 10 * 9);
@@ -152,8 +150,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         usage.setSendFailIfNoSpace(true);
     }
 
-    private BrokerPlugin[] plugins(Settings settings, InetAddress host, DeliveryCounts counts) {
-        List<BrokerPlugin> plugins = new ArrayList<>(List.of(counts, new StatisticsBrokerPlugin()));
+    /** Returns these plugins, and one that checks logins if the settings have one. */
+    private static BrokerPlugin[] plugins(Settings settings, InetAddress host, BrokerPlugin... always) {
+        List<BrokerPlugin> plugins = new ArrayList<>(List.of(always));
         if (settings.optional(Key.BROKER_USER).isPresent()
                 && settings.optional(Key.BROKER_PASSWORD).isPresent()) {
             plugins.add(new SimpleAuthenticationPlugin(List.of(

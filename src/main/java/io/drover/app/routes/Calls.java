@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.camel.CamelContext;
 import org.apache.camel.model.DynamicRouterDefinition;
@@ -26,7 +28,7 @@ final class Calls {
 
     /** Returns the endpoint that a route consumes, without options. */
     String input(RouteDefinition route) {
-        return bare(route.getInput().getEndpointUri());
+        return bare(route, route.getInput().getEndpointUri());
     }
 
     /** Returns whether the route gets its messages only from other routes. */
@@ -39,7 +41,7 @@ final class Calls {
         List<String> targets = new ArrayList<>();
         for (ProcessorDefinition<?> step : steps(route)) {
             if (step instanceof SendDefinition<?> send && !"true".equals(send.getDisabled())) {
-                targets.add(bare(send.getEndpointUri()));
+                targets.add(bare(route, send.getEndpointUri()));
             }
         }
         return targets;
@@ -60,13 +62,13 @@ final class Calls {
         String input = input(called);
         return isCalled(called)
                 && (targets(caller).contains(input)
-                        || steps(caller).stream().anyMatch(step -> mayCompute(step, input)));
+                        || steps(caller).stream().anyMatch(step -> mayCompute(caller, step, input)));
     }
 
-    private boolean mayCompute(ProcessorDefinition<?> step, String endpoint) {
+    private boolean mayCompute(RouteDefinition route, ProcessorDefinition<?> step, String endpoint) {
         if (step instanceof ToDynamicDefinition dynamic) {
             return dynamic.getUri() == null
-                    || endpoint.startsWith(bare(dynamic.getUri()).replaceFirst("(\\$|language:).*", ""));
+                    || endpoint.startsWith(bare(route, dynamic.getUri()).replaceFirst("(\\$|language:).*", ""));
         }
         return step instanceof RecipientListDefinition
                 || step instanceof RoutingSlipDefinition
@@ -79,11 +81,19 @@ final class Calls {
         return ProcessorDefinitionHelper.filterTypeInOutputs(route.getOutputs(), ProcessorDefinition.class);
     }
 
-    private String bare(String uri) {
-        return uri == null
-                ? ""
-                : context.resolvePropertyPlaceholders(uri)
-                        .replaceFirst("\\?.*", "")
-                        .replaceFirst("://", ":");
+    private String bare(RouteDefinition route, String uri) {
+        String text = Objects.requireNonNullElse(uri, "").replaceFirst("(?<!\\{)\\?.*", "");
+        if (route.getTemplateParameters() != null) {
+            for (Map.Entry<String, Object> parameter :
+                    route.getTemplateParameters().entrySet()) {
+                text = text.replace("{{" + parameter.getKey() + "}}", String.valueOf(parameter.getValue()));
+            }
+        }
+        try {
+            text = context.resolvePropertyPlaceholders(text);
+        } catch (IllegalArgumentException local) {
+            // Camel built the route, so this names something of a template's own, such as a bean.
+        }
+        return text.replaceFirst("\\?.*", "").replaceFirst("://", ":");
     }
 }

@@ -134,12 +134,10 @@ public record Diagnosis(String word, String text) {
 
     private static Diagnosis binding(PropertyBindingException failure) {
         String name = failure.getPropertyName();
-        String shown = failure.getOptionPrefix() == null
-                ? name
-                : failure.getOptionPrefix().replaceFirst("\\.$", "") + "." + failure.getOptionKey();
+
         return failure.getCause() == null
-                ? new Diagnosis(name, "unknown option \"" + shown + "\". Check its spelling.")
-                : new Diagnosis(name, "wrong value for \"" + shown + "\": " + UserError.reason(failure.getCause()));
+                ? new Diagnosis(name, "unknown option \"" + name + "\". Check its spelling.")
+                : new Diagnosis(name, "wrong value for \"" + name + "\": " + UserError.reason(failure.getCause()));
     }
 
     private static Set<String> options(CamelContext context, String uri) {

@@ -180,7 +180,7 @@ final class LiveRoutes {
     }
 
     /** Takes counts and rates from the trial context, where placeholders and defaults are already resolved. */
-    private List<String> retune(Validation validated) {
+    private List<String> retune(Validation validated) throws Exception {
         List<String> done = new ArrayList<>();
         for (Part wanted : validated.files().routes().values()) {
             Part was = routes.put(wanted.name(), wanted);
@@ -188,9 +188,7 @@ final class LiveRoutes {
             if (was == null || live == null || was.meaning().equals(wanted.meaning())) {
                 continue;
             }
-            RouteStatus tuned = DroverRoute.find(validated.context(), id(wanted))
-                    .orElseThrow()
-                    .status();
+            RouteStatus tuned = validated.statusOf(id(wanted));
             if (wanted.differsInCount(was)) {
                 live.scale(tuned.minConsumers(), tuned.maxConsumers());
             }

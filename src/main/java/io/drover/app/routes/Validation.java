@@ -1,7 +1,10 @@
 package io.drover.app.routes;
 
+import io.drover.DroverRoute;
+import io.drover.RouteStatus;
 import io.drover.app.Hints;
 import io.drover.app.UserError;
+import io.drover.component.RouteChecks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +51,12 @@ public final class Validation {
         return files;
     }
 
+    /** Returns the counts and the rate that a Drover route would start with. */
+    RouteStatus statusOf(String routeId) throws Exception {
+        String uri = context.getRouteDefinition(routeId).getInput().getEndpointUri();
+        return ((DroverRoute) context.getEndpoint(uri).createConsumer(exchange -> {})).status();
+    }
+
     private void load() throws Exception {
         PartLoader loader = new PartLoader(context);
         loader.bind(files.beans().values());
@@ -66,6 +75,7 @@ public final class Validation {
 
     private void verify(RouteDefinition route) {
         try {
+            RouteChecks.verify(context, route, context.getRouteDefinitions());
             verifyCalls(route);
         } catch (IllegalArgumentException e) {
             throw explain(route.getId(), e);

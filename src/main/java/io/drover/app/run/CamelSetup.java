@@ -1,39 +1,29 @@
 package io.drover.app.run;
 
-import io.drover.app.Brokers;
 import io.drover.app.Key;
 import io.drover.app.Settings;
 import io.drover.app.UserError;
 import io.drover.app.routes.Diagnosis;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Properties;
-import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.activemq.ActiveMQComponent;
 import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.SimpleMainShutdownStrategy;
-import org.messaginghub.pooled.jms.JmsPoolConnectionFactory;
+import org.apache.camel.support.ObjectHelper;
 
 /** Configures camel-main from the settings: the user's Camel keys, Java routes, and the JMS components. */
 final class CamelSetup {
-    /** Stands for an embedded broker that has no port yet, or that a trial never connects to. */
-    private static final String NO_BROKER = "tcp://127.0.0.1:0";
-
-    private static final int PLAIN_PREFETCH = 10;
-    private static final int POOLED_CONNECTIONS = 4;
 
     private final Main main = new Main();
-    private final JmsPoolConnectionFactory pool = new JmsPoolConnectionFactory();
-    private final ActiveMQConnectionFactory factory;
+    private final PlainJms jms;
 
     private CamelSetup(Settings settings, Properties overrides) {
-        factory = factory(settings);
-        pool.setConnectionFactory(factory);
-        pool.setMaxConnections(POOLED_CONNECTIONS);
-        pool.setMaxSessionsPerConnection(-1);
-        main.bind("activemq", transacted(new ActiveMQComponent()));
-        main.bind("jms", transacted(new JmsComponent()));
+        jms = new PlainJms(settings);
+        main.bind("activemq", jms.configure(new ActiveMQComponent()));
+        main.bind("jms", jms.configure(new JmsComponent()));
         main.setShutdownStrategy(new SimpleMainShutdownStrategy()); // The default has a shutdown hook of its own.
         main.setDefaultPropertyPlaceholderLocation("false");
         main.setInitialProperties(checked(settings.camelProperties()));
@@ -45,6 +35,21 @@ final class CamelSetup {
             CamelContext context = main.getCamelContext();
             throw new UserError(
                     "in the settings: " + (context == null ? UserError.reason(e) : Diagnosis.describe(context, e)), e);
+        }
+        checkRouteBuilders();
+        main.getCamelContext()
+                .getCamelContextExtension()
+                .registerEndpointCallback((uri, endpoint) -> PlainJms.withoutHandOff(endpoint));
+    }
+
+    /** Camel only warns about these, and would run without their routes. */
+    private void checkRouteBuilders() {
+        String names = Objects.requireNonNullElse(main.configure().getRoutesBuilderClasses(), "");
+        for (String name : ObjectHelper.createIterable(names)) {
+            if (!name.isBlank() && main.getCamelContext().getClassResolver().resolveClass(name) == null) {
+                throw new UserError("in the settings: unknown route builder class \"" + name.strip()
+                        + "\". Check its name, or put its jar in lib/ext/.");
+            }
         }
     }
 
@@ -64,37 +69,8 @@ final class CamelSetup {
         return main;
     }
 
-    /** Points the JMS components at the embedded broker. Call it before any route is built. */
-    void useBroker(String url) {
-        factory.setBrokerURL(url);
-    }
-
-    void closeConnections() {
-        pool.stop();
-    }
-
-    /**
-     * Makes plain {@code activemq:} routes safe. Spring finds the consumer's session by factory, so one factory makes
-     * sends atomic. A transaction manager on top of cached consumers loses messages, so there is none.
-     */
-    private JmsComponent transacted(JmsComponent component) {
-        component.setConnectionFactory(pool);
-        component.setTransacted(true);
-        component.setLazyCreateTransactionManager(false);
-        component.setCacheLevelName("CACHE_CONSUMER");
-        return component;
-    }
-
-    private static ActiveMQConnectionFactory factory(Settings settings) {
-        String url = settings.optional(Key.BROKER_URL).orElse(NO_BROKER);
-        ActiveMQConnectionFactory factory = Brokers.factory(settings, url);
-        if (!url.contains("jms.prefetchPolicy.")) {
-            factory.getPrefetchPolicy().setQueuePrefetch(PLAIN_PREFETCH);
-        }
-        // A crash raises the count of all that was prefetched, and these checks would poison such messages unseen.
-        factory.getRedeliveryPolicy().setPreDispatchCheck(false);
-        factory.setCheckForDuplicates(false);
-        return factory;
+    PlainJms jms() {
+        return jms;
     }
 
     /** Refuses the Camel keys that would be ignored here, or would undo a safeguard. */

@@ -54,9 +54,9 @@ final class Instance implements AutoCloseable {
     }
 
     private void start(CamelSetup camel, RouteSet files) {
-        started.push(camel::closeConnections);
+        started.push(camel.jms());
         embeddedBroker().ifPresent(embedded -> {
-            camel.useBroker(embedded.url());
+            camel.jms().useBroker(embedded.url());
             embedded.onStop(main::completed);
         });
         if (settings.flag(Key.HTTP_ENABLED)) {
