@@ -61,9 +61,9 @@ final class PlainJms implements AutoCloseable {
      * own thread.
      */
     static Endpoint withoutHandOff(Endpoint endpoint) {
-        if (endpoint instanceof JmsEndpoint jms && jms.getConsumerType() == ConsumerType.Simple) {
-            jms.setConsumerType(ConsumerType.Custom);
-            jms.setMessageListenerContainerFactory(OnSessionThread::new);
+        if (endpoint instanceof JmsEndpoint jms && jms.getConfiguration().getConsumerType() == ConsumerType.Simple) {
+            jms.getConfiguration().setConsumerType(ConsumerType.Custom);
+            jms.getConfiguration().setMessageListenerContainerFactory(OnSessionThread::new);
         }
         return endpoint;
     }
