@@ -14,8 +14,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
-    private static final JavaClasses CLASSES =
-            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.drover");
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.drover");
 
     @ParameterizedTest
     @CsvSource({
@@ -30,27 +31,50 @@ class ArchitectureTest {
         "examples,''"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {
-        List<String> allowed = Stream.concat(Stream.of(name), Stream.of(below.split(" "))).map(each -> "io.drover." + each).toList();
-        noClasses().that().resideInAPackage("io.drover." + name)
-                .should().dependOnClassesThat(DescribedPredicate.describe("are in other packages of Drover",
-                        (JavaClass used) -> used.getPackageName().startsWith("io.drover.") && !allowed.contains(used.getPackageName())))
+        List<String> allowed = Stream.concat(Stream.of(name), Stream.of(below.split(" ")))
+                .map(each -> "io.drover." + each)
+                .toList();
+        noClasses()
+                .that()
+                .resideInAPackage("io.drover." + name)
+                .should()
+                .dependOnClassesThat(DescribedPredicate.describe(
+                        "are in other packages of Drover",
+                        (JavaClass used) -> used.getPackageName().startsWith("io.drover.")
+                                && !allowed.contains(used.getPackageName())))
                 .check(CLASSES);
     }
 
     @Test
     void thePublicApiUsesNothingElseOfDrovers() {
-        noClasses().that().resideInAPackage("io.drover").should().dependOnClassesThat().resideInAPackage("io.drover.*..").check(CLASSES);
+        noClasses()
+                .that()
+                .resideInAPackage("io.drover")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.drover.*..")
+                .check(CLASSES);
     }
 
     @Test
     void inTheLibraryOnlyTheProviderKnowsActiveMq() {
-        noClasses().that().resideOutsideOfPackages("io.drover.provider", "io.drover.testing", "io.drover.app..")
-                .should().dependOnClassesThat().resideInAPackage("org.apache.activemq..").check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("io.drover.provider", "io.drover.testing", "io.drover.app..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.activemq..")
+                .check(CLASSES);
     }
 
     @Test
     void policiesKnowNoJmsCamelOrThreads() {
-        noClasses().that().haveNameMatching("io\\.drover\\.\\w+\\.(\\w+Policy|KeyScheduler|Window|Breaker|Pacer)(\\$.*)?")
-                .should().dependOnClassesThat().haveNameMatching("jakarta\\.jms\\..*|org\\.apache\\..*|java\\.lang\\.Thread").check(CLASSES);
+        noClasses()
+                .that()
+                .haveNameMatching("io\\.drover\\.\\w+\\.(\\w+Policy|KeyScheduler|Window|Breaker|Pacer)(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("jakarta\\.jms\\..*|org\\.apache\\..*|java\\.lang\\.Thread")
+                .check(CLASSES);
     }
 }

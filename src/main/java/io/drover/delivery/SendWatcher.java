@@ -167,9 +167,9 @@ final class SendWatcher extends EventNotifierSupport {
         if (event instanceof CamelEvent.ExchangeFailureHandlingEvent) {
             if (handling == null && !doCatch) {
                 // A failure in a branch's copy is that branch's own, and its neighbours' sends stand.
-if (exchange.getExchangeId().equals(outbox.exchangeId())) {
-outbox.failureHandlingBegins();
-}
+                if (exchange.getExchangeId().equals(outbox.exchangeId())) {
+                    outbox.failureHandlingBegins();
+                }
                 exchange.setProperty(HANDLING, caught);
             } else if (handling != null && doCatch) {
                 exchange.setProperty(HANDLING, caught);

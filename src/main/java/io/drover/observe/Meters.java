@@ -3,7 +3,6 @@ package io.drover.observe;
 import io.drover.DroverRoute;
 import io.drover.RouteStatus;
 import io.drover.RouteStatus.Consumer;
-import io.drover.RouteStatus.Key;
 import io.drover.RouteStatus.State;
 import io.drover.RouteStatus.Totals;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -82,7 +81,8 @@ final class Meters {
                 "keys.blocking",
                 "Keys that hold up other keys",
                 tags,
-                status -> status.keys().stream().filter(Key::blocking).count());
+                status ->
+                        status.keys().stream().filter(RouteStatus.Key::blocking).count());
         for (State state : State.values()) {
             Tags withState = tags.and("state", state.name().toLowerCase(Locale.ROOT));
             gauge(

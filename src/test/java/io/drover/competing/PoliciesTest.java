@@ -22,7 +22,8 @@ class PoliciesTest {
     private final AtomicLong now = new AtomicLong();
 
     @Property(seed = "20270102", tries = 200)
-    void aSlowMessageAlwaysEndsPrefetchingWhateverCameBefore(@ForAll @Size(max = 300) List<@LongRange(max = 80_000_000) Long> before) {
+    void aSlowMessageAlwaysEndsPrefetchingWhateverCameBefore(
+            @ForAll @Size(max = 300) List<@LongRange(max = 80_000_000) Long> before) {
         PrefetchPolicy policy = new PrefetchPolicy();
         before.forEach(nanos -> policy.record(nanos, 1_000));
         policy.record(PrefetchPolicy.SLOW, 1_000);
@@ -33,7 +34,8 @@ class PoliciesTest {
 
     @Property(seed = "20270102", tries = 200)
     void steadyWorkIsFetchedAtMostAMomentAheadAndWithinTheByteBudget(
-            @ForAll @LongRange(min = 1_000, max = 200_000_000) long nanos, @ForAll @IntRange(min = 1, max = 20_000_000) int bytes) {
+            @ForAll @LongRange(min = 1_000, max = 200_000_000) long nanos,
+            @ForAll @IntRange(min = 1, max = 20_000_000) int bytes) {
         PrefetchPolicy policy = new PrefetchPolicy();
         IntStream.range(0, 200).forEach(count -> policy.record(nanos, bytes));
         int target = policy.target(BUDGET);
@@ -55,7 +57,8 @@ class PoliciesTest {
     }
 
     @Property(seed = "20270102", tries = 200)
-    void aGroupEndsAtItsSizeOrItsTime(@ForAll @IntRange(min = 1, max = 600) int batch, @ForAll @IntRange(min = 1, max = 600) int prefetch) {
+    void aGroupEndsAtItsSizeOrItsTime(
+            @ForAll @IntRange(min = 1, max = 600) int batch, @ForAll @IntRange(min = 1, max = 600) int prefetch) {
         CommitPolicy policy = new CommitPolicy(batch, now::get);
         policy.open();
         assertThat(policy.due(Math.min(batch, prefetch), prefetch)).isTrue();
@@ -65,29 +68,35 @@ class PoliciesTest {
     }
 
     /** Returns the consumer count after each period. */
-    private List<Integer> scale(ScalingPolicy policy, int from, int max, int periods, double busyShare, IntToDoubleFunction rate) {
+    private List<Integer> scale(
+            ScalingPolicy policy, int from, int max, int periods, double busyShare, IntToDoubleFunction rate) {
         List<Integer> counts = new ArrayList<>();
         int consumers = from;
         for (int period = 0; period < periods; period++) {
             now.addAndGet(PERIOD);
             long finished = (long) (rate.applyAsDouble(consumers) / 5);
-            consumers = policy.next(new ScalingPolicy.Sample(consumers, busyShare * consumers, finished, PERIOD), 1, max);
+            consumers =
+                    policy.next(new ScalingPolicy.Sample(consumers, busyShare * consumers, finished, PERIOD), 1, max);
             counts.add(consumers);
         }
         return counts;
     }
 
     @Property(seed = "20270102", tries = 100)
-    void workThatScalesReachesTheMaximumAndQuietTheMinimum(@ForAll @IntRange(min = 1, max = 512) int max, @ForAll @IntRange(max = 2_000) int eachASecond) {
+    void workThatScalesReachesTheMaximumAndQuietTheMinimum(
+            @ForAll @IntRange(min = 1, max = 512) int max, @ForAll @IntRange(max = 2_000) int eachASecond) {
         ScalingPolicy policy = new ScalingPolicy(now::get);
 
-        assertThat(scale(policy, 1, max, 12, 1, consumers -> consumers * (double) eachASecond)).isSorted().endsWith(max);
+        assertThat(scale(policy, 1, max, 12, 1, consumers -> consumers * (double) eachASecond))
+                .isSorted()
+                .endsWith(max);
         assertThat(scale(policy, max, max, 30, 0, consumers -> 0)).endsWith(1);
     }
 
     @Test
     void consumersThatDoNotRaiseThroughputAreTakenBack() {
-        List<Integer> counts = scale(new ScalingPolicy(now::get), 1, 64, 40, 1, consumers -> 1_000.0 * Math.min(4, consumers));
+        List<Integer> counts =
+                scale(new ScalingPolicy(now::get), 1, 64, 40, 1, consumers -> 1_000.0 * Math.min(4, consumers));
 
         assertThat(counts).allMatch(count -> count <= 8).endsWith(4);
     }

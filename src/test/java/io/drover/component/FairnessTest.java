@@ -17,9 +17,11 @@ class FairnessTest extends OnABroker {
     void aBusyConsumerHoldsOnlyItsSlowMessage() throws Exception {
         CountDownLatch release = new CountDownLatch(1);
         sendNumbers(50);
-        DroverRoute route = start(r -> r.from(in(COMPETING, "concurrentConsumers=3")).process(exchange -> release.await()));
+        DroverRoute route =
+                start(r -> r.from(in(COMPETING, "concurrentConsumers=3")).process(exchange -> release.await()));
 
-        until(() -> route.status().consumers().stream().noneMatch(consumer -> consumer.messageId().isEmpty()));
+        until(() -> route.status().consumers().stream()
+                .noneMatch(consumer -> consumer.messageId().isEmpty()));
         assertThat(broker.inFlight("in")).isEqualTo(3);
         release.countDown();
         broker.awaitDepth("in", 0);
@@ -30,12 +32,14 @@ class FairnessTest extends OnABroker {
         Semaphore slow = new Semaphore(0);
         AtomicInteger redelivered = new AtomicInteger();
         sendNumbers(3_000);
-        DroverRoute route = start(r -> r.from(in(COMPETING, "")).process(exchange -> {
-            redelivered.addAndGet(exchange.isExternalRedelivered() ? 1 : 0);
-            if (number(exchange) == 1_500 || number(exchange) == 1_501) {
-                slow.acquire();
-            }
-        }).to("activemq:queue:out"));
+        DroverRoute route = start(r -> r.from(in(COMPETING, ""))
+                .process(exchange -> {
+                    redelivered.addAndGet(exchange.isExternalRedelivered() ? 1 : 0);
+                    if (number(exchange) == 1_500 || number(exchange) == 1_501) {
+                        slow.acquire();
+                    }
+                })
+                .to("activemq:queue:out"));
 
         until(() -> route.status().consumers().get(0).messageAgeMillis() > 100 && slow.hasQueuedThreads());
         slow.release();
@@ -51,7 +55,8 @@ class FairnessTest extends OnABroker {
     void aPinnedPrefetchAndOneConnectionAreKept() throws Exception {
         CountDownLatch release = new CountDownLatch(1);
         sendNumbers(100);
-        start(r -> r.from(in(COMPETING, "concurrentConsumers=3&connections=1&prefetch=7")).process(exchange -> release.await()));
+        start(r -> r.from(in(COMPETING, "concurrentConsumers=3&connections=1&prefetch=7"))
+                .process(exchange -> release.await()));
 
         until(() -> broker.inFlight("in") == 21 && broker.connections() == 1);
         release.countDown();
@@ -61,12 +66,18 @@ class FairnessTest extends OnABroker {
     @Test
     void consumersGrowOnABurstAndTheirThreadsEndWhenItIsOver() throws Exception {
         sendNumbers(1_500);
-        DroverRoute route = start(r -> r.from(in(COMPETING, "concurrentConsumers=1&maxConcurrentConsumers=16")).routeId("elastic").delay(50).to("log:done?level=OFF"));
+        DroverRoute route = start(r -> r.from(in(COMPETING, "concurrentConsumers=1&maxConcurrentConsumers=16"))
+                .routeId("elastic")
+                .delay(50)
+                .to("log:done?level=OFF"));
 
         until(() -> route.status().consumers().size() == 16);
         route.scale(1, 64);
         broker.awaitDepth("in", 0);
-        until(() -> Thread.getAllStackTraces().keySet().stream().filter(thread -> thread.getName().contains("[elastic] consumer")).count() == 1);
+        until(() -> Thread.getAllStackTraces().keySet().stream()
+                        .filter(thread -> thread.getName().contains("[elastic] consumer"))
+                        .count()
+                == 1);
         until(() -> broker.connections() == 1);
     }
 
@@ -87,7 +98,8 @@ class FairnessTest extends OnABroker {
     void aRateLimitIsNeverExceededAndReservesNoBacklog(String scheme) throws Exception {
         sendNumbers(100);
         List<Long> starts = new CopyOnWriteArrayList<>();
-        DroverRoute route = start(r -> r.from(in(scheme, "maxRate=10&" + threads(scheme, 8))).process(exchange -> starts.add(System.nanoTime())));
+        DroverRoute route = start(r -> r.from(in(scheme, "maxRate=10&" + threads(scheme, 8)))
+                .process(exchange -> starts.add(System.nanoTime())));
 
         until(() -> starts.size() >= 10);
         until(() -> broker.inFlight("in") <= 2);

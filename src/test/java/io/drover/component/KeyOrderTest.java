@@ -32,7 +32,10 @@ class KeyOrderTest extends OnABroker {
 
     private void assertKeyOrder(List<String> outputs, int count, int keys) {
         assertThat(outputs).containsExactlyInAnyOrderElementsOf(numbers(count));
-        assertThat(outputs.stream().map(Integer::parseInt).collect(Collectors.groupingBy(number -> number % keys)).values())
+        assertThat(outputs.stream()
+                        .map(Integer::parseInt)
+                        .collect(Collectors.groupingBy(number -> number % keys))
+                        .values())
                 .allSatisfy(ofOneKey -> assertThat(ofOneKey).isSorted());
     }
 
@@ -41,12 +44,17 @@ class KeyOrderTest extends OnABroker {
         sendKeyed(2_000, number -> "k" + number % 13);
         Set<Object> running = ConcurrentHashMap.newKeySet();
         AtomicInteger overlaps = new AtomicInteger();
-        DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&retryDelays=5ms&window=100")).process(exchange -> {
-            Object key = exchange.getMessage().getHeader("account");
-            overlaps.addAndGet(running.add(key) ? 0 : 1);
-            Thread.yield();
-            running.remove(key);
-        }).filter(exchange -> number(exchange) % 50 == 0).process(OnABroker::failFirstAttempt).end().to(OUT));
+        DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&retryDelays=5ms&window=100"))
+                .process(exchange -> {
+                    Object key = exchange.getMessage().getHeader("account");
+                    overlaps.addAndGet(running.add(key) ? 0 : 1);
+                    Thread.yield();
+                    running.remove(key);
+                })
+                .filter(exchange -> number(exchange) % 50 == 0)
+                .process(OnABroker::failFirstAttempt)
+                .end()
+                .to(OUT));
 
         assertKeyOrder(outputs(route, 2_000, "out"), 2_000, 13);
         assertThat(overlaps).hasValue(0);
@@ -56,7 +64,8 @@ class KeyOrderTest extends OnABroker {
     @Test
     void orderSurvivesPausesThatReturnPartOfWhatWasReturnedBefore() throws Exception {
         sendKeyed(1_500, number -> "k" + number % 3);
-        DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&window=600")).delay(1).to(OUT));
+        DroverRoute route = start(
+                r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&window=600")).delay(1).to(OUT));
         for (int round = 0; round < 12; round++) {
             long held = 1 + round * 20L;
             until(() -> route.status().held() >= held || broker.depth("in") < 300);
@@ -73,7 +82,10 @@ class KeyOrderTest extends OnABroker {
         CountDownLatch release = new CountDownLatch(1);
         sendKeyed(200, number -> number % 50 == 0 ? "hung" : "k" + number);
         DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&window=20&performers=2"))
-                .filter(r.header("account").isEqualTo("hung")).process(exchange -> release.await()).end().to(OUT));
+                .filter(r.header("account").isEqualTo("hung"))
+                .process(exchange -> release.await())
+                .end()
+                .to(OUT));
 
         assertThat(outputs(route, 196, "out")).hasSize(196);
         assertThat(route.status().keys()).containsExactly(new RouteStatus.Key("hung", 4, false, false));
@@ -91,16 +103,22 @@ class KeyOrderTest extends OnABroker {
     void aKeyThatWaitsForARetryHoldsNoThread() throws Exception {
         sendKeyed(20, number -> number < 2 ? "failing" : "k" + number);
         DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&performers=1&retryDelays=1h"))
-                .filter(exchange -> number(exchange) == 0).process(OnABroker::failFirstAttempt).end().to(OUT));
+                .filter(exchange -> number(exchange) == 0)
+                .process(OnABroker::failFirstAttempt)
+                .end()
+                .to(OUT));
 
-        assertThat(outputs(route, 18, "out")).containsExactlyInAnyOrderElementsOf(numbers(20).subList(2, 20));
+        assertThat(outputs(route, 18, "out"))
+                .containsExactlyInAnyOrderElementsOf(numbers(20).subList(2, 20));
         assertThat(route.status().keys()).containsExactly(new RouteStatus.Key("failing", 2, true, false));
     }
 
     @Test
     void afterItsLastRetryAMessageIsDeadLetteredAndItsKeyGoesOn() throws Exception {
         sendKeyed(3, number -> "one");
-        DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&retryDelays=5ms,5ms")).validate(r.body().isNotEqualTo("1")).to(OUT));
+        DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&retryDelays=5ms,5ms"))
+                .validate(r.body().isNotEqualTo("1"))
+                .to(OUT));
 
         assertThat(outputs(route, 2, "out")).containsExactly("0", "2");
         assertThat(onlyDeadLetter().getIntProperty(DroverHeaders.ATTEMPT)).isEqualTo(3);
@@ -115,11 +133,15 @@ class KeyOrderTest extends OnABroker {
             message.writeBytes(json.getBytes(StandardCharsets.UTF_8));
             return message;
         });
-        DroverRoute route = start(r -> r.from(in(DISPATCHER, "key=${simpleJsonpath(customer.id)}")).convertBodyTo(String.class).to(OUT));
+        DroverRoute route = start(r -> r.from(in(DISPATCHER, "key=${simpleJsonpath(customer.id)}"))
+                .convertBodyTo(String.class)
+                .to(OUT));
 
         assertThat(outputs(route, 2, "out")).containsExactly(json, json);
         broker.awaitDepth("DLQ.in", 2);
-        assertThat(broker.browse("DLQ.in")).allSatisfy(dead -> assertThat(dead.getStringProperty(DroverHeaders.ERROR)).contains("the key ${simpleJsonpath(customer.id)}"));
+        assertThat(broker.browse("DLQ.in"))
+                .allSatisfy(dead -> assertThat(dead.getStringProperty(DroverHeaders.ERROR))
+                        .contains("the key ${simpleJsonpath(customer.id)}"));
     }
 
     @Test
@@ -134,7 +156,8 @@ class KeyOrderTest extends OnABroker {
     void aMessageThatExpiresWhileItWaitsIsDeadLetteredUnrun() throws Exception {
         AtomicLong expiry = new AtomicLong(Long.MAX_VALUE);
         DroverRoute route = start(r -> r.from(in(DISPATCHER, "key=${header.JMSPriority}"))
-                .process(exchange -> until(() -> System.currentTimeMillis() > expiry.get())).to(OUT));
+                .process(exchange -> until(() -> System.currentTimeMillis() > expiry.get()))
+                .to(OUT));
         until(() -> broker.consumers("in") == 1);
         try (Connection connection = broker.factory().createConnection()) {
             Session session = connection.createSession();
@@ -159,10 +182,13 @@ class KeyOrderTest extends OnABroker {
             CountDownLatch release = new CountDownLatch(1);
             AtomicInteger starts = new AtomicInteger();
             sendKeyed(1, number -> "slow");
-            DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT)).to(OUT).filter(r.header("account").isEqualTo("slow")).process(exchange -> {
-                starts.incrementAndGet();
-                release.await();
-            }));
+            DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT))
+                    .to(OUT)
+                    .filter(r.header("account").isEqualTo("slow"))
+                    .process(exchange -> {
+                        starts.incrementAndGet();
+                        release.await();
+                    }));
             until(() -> starts.get() == 1);
 
             proxy.cut();
@@ -186,7 +212,8 @@ class KeyOrderTest extends OnABroker {
             message.writeBytes(new byte[1 << 20]);
             return message;
         });
-        DroverRoute route = start(r -> r.from(in(DISPATCHER, "window=1000&performers=1")).process(exchange -> release.await()));
+        DroverRoute route =
+                start(r -> r.from(in(DISPATCHER, "window=1000&performers=1")).process(exchange -> release.await()));
 
         until(() -> route.status().held() >= 50);
         await().during(Duration.ofMillis(500)).until(() -> broker.inFlight("in") <= 64);

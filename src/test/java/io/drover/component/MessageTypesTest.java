@@ -101,8 +101,8 @@ class MessageTypesTest extends OnABroker {
         }
         assertThat(dead.get(0).getBody(String.class)).isEqualTo("crème brûlée");
         byte[] body = new byte[(int) ((BytesMessage) dead.get(1)).getBodyLength()];
-((BytesMessage) dead.get(1)).readBytes(body);
-assertThat(body).isEqualTo(BYTES);
+        ((BytesMessage) dead.get(1)).readBytes(body);
+        assertThat(body).isEqualTo(BYTES);
         assertThat(((MapMessage) dead.get(2)).getInt("quantity")).isEqualTo(3);
         assertThat(((StreamMessage) dead.get(3)).readObject()).isEqualTo(BYTES);
         ((ActiveMQObjectMessage) dead.get(4)).setTrustAllPackages(true);

@@ -29,7 +29,8 @@ class OutageTest extends OnABroker {
         service.setPlugins(new BrokerPlugin[] {
             next -> new BrokerFilter(next) {
                 @Override
-                public void send(ProducerBrokerExchange exchange, org.apache.activemq.command.Message message) throws Exception {
+                public void send(ProducerBrokerExchange exchange, org.apache.activemq.command.Message message)
+                        throws Exception {
                     if (forbidden.contains(message.getDestination().getPhysicalName())) {
                         throw new SecurityException("not allowed to write here");
                     }
@@ -40,17 +41,23 @@ class OutageTest extends OnABroker {
     }
 
     @ParameterizedTest
-    @CsvSource({"competing,concurrentConsumers=4&retryDelays=300ms", "dispatcher,retryDelays=300ms", "dispatcher,key=${header.account}&retryDelays=300ms"})
+    @CsvSource({
+        "competing,concurrentConsumers=4&retryDelays=300ms",
+        "dispatcher,retryDelays=300ms",
+        "dispatcher,key=${header.account}&retryDelays=300ms"
+    })
     void anOutagePausesTheRouteAndDeadLettersNothing(String scheme, String options) throws Exception {
         AtomicBoolean down = new AtomicBoolean(true);
         AtomicInteger probes = new AtomicInteger();
         sendKeyed(60, number -> "k" + number % 30);
-        DroverRoute route = start(r -> r.from(in(scheme, options + "&breakerThreshold=5")).process(exchange -> {
-            if (down.get()) {
-                probes.incrementAndGet();
-                throw new IOException("the database is down");
-            }
-        }).to(OUT));
+        DroverRoute route = start(r -> r.from(in(scheme, options + "&breakerThreshold=5"))
+                .process(exchange -> {
+                    if (down.get()) {
+                        probes.incrementAndGet();
+                        throw new IOException("the database is down");
+                    }
+                })
+                .to(OUT));
 
         until(() -> route.status().state() == RouteStatus.State.BREAKER_OPEN);
         int atTrip = probes.get();
@@ -64,12 +71,19 @@ class OutageTest extends OnABroker {
     }
 
     @ParameterizedTest
-    @CsvSource({"competing,retryDelays=50ms", "dispatcher,retryDelays=50ms&performers=1", "dispatcher,key=${header.account}&retryDelays=none"})
+    @CsvSource({
+        "competing,retryDelays=50ms",
+        "dispatcher,retryDelays=50ms&performers=1",
+        "dispatcher,key=${header.account}&retryDelays=none"
+    })
     void aRunOfBadMessagesIsCrossedAndDeadLettered(String scheme, String options) throws Exception {
         sendKeyed(30, number -> "one");
-        DroverRoute route = start(r -> r.from(in(scheme, options + "&breakerThreshold=5")).validate(exchange -> number(exchange) >= 15).to(OUT));
+        DroverRoute route = start(r -> r.from(in(scheme, options + "&breakerThreshold=5"))
+                .validate(exchange -> number(exchange) >= 15)
+                .to(OUT));
 
-        assertThat(outputs(route, 15, "out")).containsExactlyInAnyOrderElementsOf(numbers(30).subList(15, 30));
+        assertThat(outputs(route, 15, "out"))
+                .containsExactlyInAnyOrderElementsOf(numbers(30).subList(15, 30));
         broker.awaitDepth("DLQ.in", 15);
     }
 
@@ -77,10 +91,17 @@ class OutageTest extends OnABroker {
     void aRefusedSendFailsOnlyItsOwnMessage(String scheme) throws Exception {
         forbidden.add("secret");
         sendNumbers(200);
-        DroverRoute route = start(r -> r.from(in(scheme, "retryDelays=10ms")).to(OUT).filter(exchange -> number(exchange) == 100).to("activemq:queue:secret"));
+        DroverRoute route = start(r -> r.from(in(scheme, "retryDelays=10ms"))
+                .to(OUT)
+                .filter(exchange -> number(exchange) == 100)
+                .to("activemq:queue:secret"));
 
-        assertThat(onlyDeadLetter().getStringProperty(DroverHeaders.ERROR)).contains("refused a send to queue://secret");
-        assertThat(outputs(route, 199, "out")).hasSize(199).doesNotHaveDuplicates().doesNotContain("100");
+        assertThat(onlyDeadLetter().getStringProperty(DroverHeaders.ERROR))
+                .contains("refused a send to queue://secret");
+        assertThat(outputs(route, 199, "out"))
+                .hasSize(199)
+                .doesNotHaveDuplicates()
+                .doesNotContain("100");
         assertThat(route.status().totals().retries()).isEqualTo(1);
     }
 
@@ -88,7 +109,8 @@ class OutageTest extends OnABroker {
     void whenEverySendIsRefusedTheBreakerTrips(String scheme) throws Exception {
         forbidden.add("out");
         sendNumbers(40);
-        DroverRoute route = start(r -> r.from(in(scheme, "retryDelays=1s&breakerThreshold=3")).to(OUT));
+        DroverRoute route = start(
+                r -> r.from(in(scheme, "retryDelays=1s&breakerThreshold=3")).to(OUT));
 
         until(() -> route.status().state() == RouteStatus.State.BREAKER_OPEN);
         forbidden.clear();

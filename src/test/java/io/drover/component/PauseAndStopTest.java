@@ -17,18 +17,24 @@ class PauseAndStopTest extends OnABroker {
     private static final String OUT = "activemq:queue:out";
 
     private static List<String> threadsOf(String routeId) {
-        return Thread.getAllStackTraces().keySet().stream().map(Thread::getName).filter(name -> name.contains("Drover[" + routeId + "]")).toList();
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(name -> name.contains("Drover[" + routeId + "]"))
+                .toList();
     }
 
     @EachScheme
     void aStopFinishesStartedWorkAndReturnsTheRestUncharged(String scheme) throws Exception {
         sendNumbers(50);
         AtomicInteger started = new AtomicInteger();
-        DroverRoute route = start(r -> r.from(in(scheme, threads(scheme, 3) + (scheme.equals(COMPETING) ? "&prefetch=5" : "&window=15"))).routeId("stopping")
+        DroverRoute route = start(r -> r.from(
+                        in(scheme, threads(scheme, 3) + (scheme.equals(COMPETING) ? "&prefetch=5" : "&window=15")))
+                .routeId("stopping")
                 .process(exchange -> {
                     started.incrementAndGet();
                     until(() -> DroverRoute.all(context).get(0).status().state() == RouteStatus.State.SUSPENDED);
-                }).to(OUT));
+                })
+                .to(OUT));
         until(() -> started.get() == 3 && broker.inFlight("in") == 15);
 
         context.stop();
@@ -37,7 +43,9 @@ class PauseAndStopTest extends OnABroker {
         assertThat(threadsOf("stopping")).isEmpty();
         until(() -> broker.connections() == 0);
         assertThat(broker.depth("out")).isEqualTo(3);
-        assertThat(broker.browse("in")).hasSize(47).allSatisfy(message -> assertThat(message.getJMSRedelivered()).isFalse());
+        assertThat(broker.browse("in"))
+                .hasSize(47)
+                .allSatisfy(message -> assertThat(message.getJMSRedelivered()).isFalse());
     }
 
     @EachScheme
@@ -45,10 +53,13 @@ class PauseAndStopTest extends OnABroker {
         context.getShutdownStrategy().setTimeout(1);
         broker.send("in", "order");
         CountDownLatch started = new CountDownLatch(1);
-        start(r -> r.from(in(scheme, "retryDelays=none")).routeId("overdue").to(OUT).process(exchange -> {
-            started.countDown();
-            new CountDownLatch(1).await();
-        }));
+        start(r -> r.from(in(scheme, "retryDelays=none"))
+                .routeId("overdue")
+                .to(OUT)
+                .process(exchange -> {
+                    started.countDown();
+                    new CountDownLatch(1).await();
+                }));
         started.await();
 
         context.stop();
@@ -61,8 +72,12 @@ class PauseAndStopTest extends OnABroker {
     @EachScheme
     void noReasonToPauseUndoesAnotherAndAPausedRouteHoldsNothing(String scheme) throws Exception {
         sendNumbers(1);
-        DroverRoute route = start(r -> r.from(in(scheme, "retryDelays=2s")).routeId("orders")
-                .filter(exchange -> exchange.getMessage().getBody().equals("0")).process(OnABroker::failFirstAttempt).end().to(OUT));
+        DroverRoute route = start(r -> r.from(in(scheme, "retryDelays=2s"))
+                .routeId("orders")
+                .filter(exchange -> exchange.getMessage().getBody().equals("0"))
+                .process(OnABroker::failFirstAttempt)
+                .end()
+                .to(OUT));
         broker.awaitDepth("RETRY.2s.in", 1);
 
         route.pause();
@@ -87,11 +102,19 @@ class PauseAndStopTest extends OnABroker {
         CountDownLatch lateEnd = new CountDownLatch(1);
         broker.send("in", "order");
         DroverRoute route = start(r -> r.from(in(scheme, "processingTimeout=1s&retryDelays=10ms&" + threads(scheme, 1)))
-                .setBody().simple("attempt ${header.DroverAttempt}").to(OUT)
-                .filter(exchange -> attempt(exchange) == 1).process(exchange -> {
+                .setBody()
+                .simple("attempt ${header.DroverAttempt}")
+                .to(OUT)
+                .filter(exchange -> attempt(exchange) == 1)
+                .process(exchange -> {
                     deaf.acquireUninterruptibly();
                     Thread.interrupted();
-                }).doTry().to(OUT).doFinally().process(exchange -> lateEnd.countDown()).end());
+                })
+                .doTry()
+                .to(OUT)
+                .doFinally()
+                .process(exchange -> lateEnd.countDown())
+                .end());
 
         assertThat(outputs(route, 1, "out")).containsExactly("attempt 2");
         deaf.release();
@@ -103,7 +126,8 @@ class PauseAndStopTest extends OnABroker {
     @Test
     void aTimeoutInterruptsTheHandlerAndNamesWhereItWas() throws Exception {
         broker.send("in", "order");
-        start(r -> r.from(in(COMPETING, "processingTimeout=1s&retryDelays=none")).process(exchange -> new CountDownLatch(1).await()));
+        start(r -> r.from(in(COMPETING, "processingTimeout=1s&retryDelays=none"))
+                .process(exchange -> new CountDownLatch(1).await()));
 
         Message dead = onlyDeadLetter();
         assertThat(dead.getStringProperty(DroverHeaders.ERROR)).contains("processingTimeout (1000 ms)");
@@ -115,14 +139,18 @@ class PauseAndStopTest extends OnABroker {
         Semaphore deaf = new Semaphore(0);
         List<String> starts = new CopyOnWriteArrayList<>();
         sendKeyed(2, number -> "one");
-        DroverRoute route = start(r -> r.from(in(DISPATCHER, "key=${header.account}&processingTimeout=500ms&retryDelays=1ms")).process(exchange -> {
-            starts.add(number(exchange) + "/" + attempt(exchange));
-            if (starts.size() == 1) {
-                deaf.acquireUninterruptibly();
-            }
-        }).to(OUT));
+        DroverRoute route =
+                start(r -> r.from(in(DISPATCHER, "key=${header.account}&processingTimeout=500ms&retryDelays=1ms"))
+                        .process(exchange -> {
+                            starts.add(number(exchange) + "/" + attempt(exchange));
+                            if (starts.size() == 1) {
+                                deaf.acquireUninterruptibly();
+                            }
+                        })
+                        .to(OUT));
 
-        until(() -> route.status().consumers().stream().anyMatch(performer -> performer.stuck() && performer.messageAgeMillis() > 1_500));
+        until(() -> route.status().consumers().stream()
+                .anyMatch(performer -> performer.stuck() && performer.messageAgeMillis() > 1_500));
         assertThat(starts).containsExactly("0/1");
         deaf.release();
         assertThat(outputs(route, 2, "out")).containsExactly("0", "1");
@@ -132,7 +160,8 @@ class PauseAndStopTest extends OnABroker {
     void handlersThatIgnoreInterruptsCannotMakeThreadsGrowWithoutBound() throws Exception {
         Semaphore deaf = new Semaphore(0);
         sendNumbers(100);
-        DroverRoute route = start(r -> r.from(in(COMPETING, "concurrentConsumers=8&processingTimeout=50ms&retryDelays=1h&breakerThreshold=off"))
+        DroverRoute route = start(r -> r.from(in(
+                        COMPETING, "concurrentConsumers=8&processingTimeout=50ms&retryDelays=1h&breakerThreshold=off"))
                 .process(exchange -> deaf.acquireUninterruptibly()));
 
         until(() -> route.status().consumers().stream().allMatch(consumer -> consumer.messageAgeMillis() > 1_200));

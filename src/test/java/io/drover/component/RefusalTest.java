@@ -1,7 +1,5 @@
 package io.drover.component;
 
-import org.apache.camel.component.activemq.ActiveMQComponent;
-import org.apache.camel.main.Main;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +8,8 @@ import io.drover.DroverRoute;
 import io.drover.RouteStatus;
 import jakarta.jms.ConnectionFactory;
 import java.lang.reflect.Proxy;
+import org.apache.camel.component.activemq.ActiveMQComponent;
+import org.apache.camel.main.Main;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -45,22 +45,37 @@ class RefusalTest extends OnABroker {
     }
 
     @ParameterizedTest
-    @CsvSource({"seda,only in memory", "sedaBehindDirect,only in memory", "sedaInChoice,only in memory", "aggregate,holds messages back",
-        "resequence,holds messages back", "pollEnrich,outside the transaction"})
+    @CsvSource({
+        "seda,only in memory",
+        "sedaBehindDirect,only in memory",
+        "sedaInChoice,only in memory",
+        "aggregate,holds messages back",
+        "resequence,holds messages back",
+        "pollEnrich,outside the transaction"
+    })
     void aStepThatCouldLoseAMessageIsRefused(String step, String message) throws Exception {
         broker.send("in", "order");
         assertThatThrownBy(() -> start(r -> {
-            var from = r.from(in(COMPETING, ""));
-            switch (step) {
-                case "seda" -> from.to("seda:later");
-                case "sedaBehindDirect" -> from.to("direct:on");
-                case "sedaInChoice" -> from.choice().when(r.body().isNull()).to("log:empty").otherwise().to("seda:later");
-                case "aggregate" -> from.aggregate(r.constant(1), (old, latest) -> latest).completionSize(2).to("log:pair");
-                case "resequence" -> from.resequence(r.body()).to("log:sorted");
-                default -> from.pollEnrich("activemq:queue:other", 10);
-            }
-            r.from("direct:on").to("seda:later");
-        })).hasStackTraceContaining(message);
+                    var from = r.from(in(COMPETING, ""));
+                    switch (step) {
+                        case "seda" -> from.to("seda:later");
+                        case "sedaBehindDirect" -> from.to("direct:on");
+                        case "sedaInChoice" ->
+                            from.choice()
+                                    .when(r.body().isNull())
+                                    .to("log:empty")
+                                    .otherwise()
+                                    .to("seda:later");
+                        case "aggregate" ->
+                            from.aggregate(r.constant(1), (old, latest) -> latest)
+                                    .completionSize(2)
+                                    .to("log:pair");
+                        case "resequence" -> from.resequence(r.body()).to("log:sorted");
+                        default -> from.pollEnrich("activemq:queue:other", 10);
+                    }
+                    r.from("direct:on").to("seda:later");
+                }))
+                .hasStackTraceContaining(message);
         assertThat(broker.depth("in")).isEqualTo(1);
     }
 
@@ -74,10 +89,16 @@ class RefusalTest extends OnABroker {
 
     @Test
     void aDispatcherIsRefusedOnAProviderWithoutLateSettlement() {
-        context.getRegistry().bind("other", Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {ConnectionFactory.class},
-                (proxy, method, arguments) -> method.invoke(broker.factory(), arguments)));
+        context.getRegistry()
+                .bind(
+                        "other",
+                        Proxy.newProxyInstance(
+                                getClass().getClassLoader(),
+                                new Class<?>[] {ConnectionFactory.class},
+                                (proxy, method, arguments) -> method.invoke(broker.factory(), arguments)));
 
-        assertThatThrownBy(() -> start(r -> r.from(in(DISPATCHER, "connectionFactory=#other")).to("log:never")))
+        assertThatThrownBy(() -> start(
+                        r -> r.from(in(DISPATCHER, "connectionFactory=#other")).to("log:never")))
                 .hasStackTraceContaining("With this provider use competing:");
     }
 
@@ -85,11 +106,14 @@ class RefusalTest extends OnABroker {
     void aVirtualTopicsQueueIsSharedAndRetriesReachNoOtherSubscriber() throws Exception {
         DroverRoute route = start(r -> {
             r.from("competing:activemq:queue:Consumer.a.VirtualTopic.prices?concurrentConsumers=3&retryDelays=10ms")
-                    .process(OnABroker::failFirstAttempt).to("activemq:queue:a");
+                    .process(OnABroker::failFirstAttempt)
+                    .to("activemq:queue:a");
             r.from("competing:activemq:queue:Consumer.b.VirtualTopic.prices").to("activemq:queue:b");
         });
-        until(() -> DroverRoute.all(context).stream().allMatch(each -> each.status().state() == RouteStatus.State.RUNNING));
-        numbers(10).forEach(body -> context.createProducerTemplate().sendBody("activemq:topic:VirtualTopic.prices", body));
+        until(() ->
+                DroverRoute.all(context).stream().allMatch(each -> each.status().state() == RouteStatus.State.RUNNING));
+        numbers(10)
+                .forEach(body -> context.createProducerTemplate().sendBody("activemq:topic:VirtualTopic.prices", body));
 
         assertThat(outputs(route, 10, "a")).containsExactlyInAnyOrderElementsOf(numbers(10));
         assertThat(outputs(DroverRoute.all(context).get(1), 10, "b")).isEqualTo(numbers(10));
@@ -101,7 +125,9 @@ class RefusalTest extends OnABroker {
         main.bind("activemq", ActiveMQComponent.activeMQComponent(broker.url()));
         main.addProperty("camel.component.competing.concurrent-consumers", "3");
         main.addProperty("camel.component.competing.deadLetterQueue", "graveyard");
-        main.configure().addLambdaRouteBuilder(r -> r.from(in(COMPETING, "deadLetterQueue=mine")).to("log:never"));
+        main.configure()
+                .addLambdaRouteBuilder(
+                        r -> r.from(in(COMPETING, "deadLetterQueue=mine")).to("log:never"));
         main.start();
         try {
             RouteStatus status = DroverRoute.all(main.getCamelContext()).get(0).status();

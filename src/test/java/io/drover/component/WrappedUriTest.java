@@ -17,10 +17,15 @@ import org.junit.jupiter.api.Test;
 class WrappedUriTest {
     @Property(seed = "20270102", tries = 300)
     void otherOptionsPassOnAsWrittenAndOursAreDecoded(
-            @ForAll @StringLength(min = 1, max = 30) @Chars({'a', 'é', ' ', '+', '%', '&', '=', '\'', '?', '$', '{', '}', '2'}) String text, @ForAll boolean raw) {
+            @ForAll
+                    @StringLength(min = 1, max = 30)
+                    @Chars({'a', 'é', ' ', '+', '%', '&', '=', '\'', '?', '$', '{', '}', '2'})
+                    String text,
+            @ForAll boolean raw) {
         String value = raw ? "RAW(" + text + ")" : URLEncoder.encode(text, StandardCharsets.UTF_8);
 
-        WrappedUri uri = WrappedUri.parse("dispatcher:jms:queue:in?performers=3&selector=" + value + "&key=" + value + "&disableReplyTo=true");
+        WrappedUri uri = WrappedUri.parse(
+                "dispatcher:jms:queue:in?performers=3&selector=" + value + "&key=" + value + "&disableReplyTo=true");
 
         assertThat(uri.jmsUri()).isEqualTo("jms:queue:in?selector=" + value + "&disableReplyTo=true");
         assertThat(uri.own()).isEqualTo(Map.of(Option.PERFORMERS, "3", Option.KEY, text));
@@ -28,9 +33,13 @@ class WrappedUriTest {
 
     @Property(seed = "20270102", tries = 200)
     void anOptionWithOneLetterMissingIsRecognised(@ForAll Option option, @ForAll @IntRange(max = 30) int at) {
-        String typo = new StringBuilder(option.label()).deleteCharAt(at % option.label().length()).toString();
+        String typo = new StringBuilder(option.label())
+                .deleteCharAt(at % option.label().length())
+                .toString();
 
-        assertThat(Spelling.nearest(typo, Arrays.stream(Option.values()).map(Option::label).toList())).hasValue(option.label());
+        assertThat(Spelling.nearest(
+                        typo, Arrays.stream(Option.values()).map(Option::label).toList()))
+                .hasValue(option.label());
     }
 
     @Test

@@ -24,20 +24,24 @@ class KeySchedulerTest {
     /** Adds, starts, finishes and retries items at random, within a window, and checks every start. */
     @Property(seed = "20270102", tries = 300)
     void keysKeepTheirOrderNeverOverlapNeverStarveAndLeaveNothingBehind(
-            @ForAll long seed, @ForAll @IntRange(min = 1, max = 30) int keys, @ForAll @IntRange(min = 1, max = 40) int window) {
+            @ForAll long seed,
+            @ForAll @IntRange(min = 1, max = 30) int keys,
+            @ForAll @IntRange(min = 1, max = 40) int window) {
         KeyScheduler<Item> subject = new KeyScheduler<>(now::get, () -> 4);
         Random random = new Random(seed);
         Map<String, Deque<Item>> unfinished = new HashMap<>();
         List<Item> running = new ArrayList<>();
         int added = 0;
         int finished = 0;
-int moves = 0;
+        int moves = 0;
         while (finished < 400) {
             now.incrementAndGet();
             int move = random.nextInt(3);
             if (move == 0 && added < 400 && added - finished < window) {
                 Item item = new Item("k" + (int) (keys * Math.pow(random.nextDouble(), 3)), added);
-                unfinished.computeIfAbsent(item.key(), key -> new ArrayDeque<>()).add(item);
+                unfinished
+                        .computeIfAbsent(item.key(), key -> new ArrayDeque<>())
+                        .add(item);
                 subject.add(item.key(), item, added++);
             } else if (move == 1 && subject.hasReady()) {
                 Item item = subject.next();

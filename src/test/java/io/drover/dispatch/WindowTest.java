@@ -22,7 +22,9 @@ class WindowTest {
     void aBrokerThatUsesAllItsCreditFillsTheWindowAndNoMore(
             @ForAll @IntRange(min = 1, max = 5_000) int most, @ForAll @IntRange(min = 1, max = 3_000_000) int size) {
         Window window = new Window(2_000_000);
-        for (int allowance = window.allowance(most, 1); window.held() < allowance; allowance = window.allowance(most, 1)) {
+        for (int allowance = window.allowance(most, 1);
+                window.held() < allowance;
+                allowance = window.allowance(most, 1)) {
             while (window.held() < allowance) {
                 window.arrived(size);
             }

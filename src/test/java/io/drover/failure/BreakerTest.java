@@ -24,7 +24,8 @@ class BreakerTest {
 
     @Property(seed = "20270102", tries = 200)
     void itTripsExactlyWhenEnoughDistinctMessagesFailInARow(
-            @ForAll @IntRange(min = 1, max = 6) int threshold, @ForAll @Size(max = 80) List<@IntRange(min = -5, max = 30) Integer> events) {
+            @ForAll @IntRange(min = 1, max = 6) int threshold,
+            @ForAll @Size(max = 80) List<@IntRange(min = -5, max = 30) Integer> events) {
         Breaker breaker = new Breaker(threshold, now::get);
         Set<Integer> seen = new HashSet<>();
         int run = 0;
@@ -66,6 +67,7 @@ class BreakerTest {
     void aThresholdOfZeroNeverTrips() {
         Breaker breaker = new Breaker(0, now::get);
 
-        assertThat(IntStream.range(0, 100).filter(id -> breaker.failed("m" + id, false))).isEmpty();
+        assertThat(IntStream.range(0, 100).filter(id -> breaker.failed("m" + id, false)))
+                .isEmpty();
     }
 }

@@ -15,8 +15,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RetryDelaysTest {
     @Property(seed = "20270102", tries = 300)
-    void aDelaysLabelReadsBackAsThatDelay(@ForAll @LongRange(max = 700) long amount, @ForAll @IntRange(max = 3) int unit) {
-        Duration delay = Duration.ofMillis(amount * List.of(1, 1_000, 60_000, 3_600_000).get(unit));
+    void aDelaysLabelReadsBackAsThatDelay(
+            @ForAll @LongRange(max = 700) long amount, @ForAll @IntRange(max = 3) int unit) {
+        Duration delay =
+                Duration.ofMillis(amount * List.of(1, 1_000, 60_000, 3_600_000).get(unit));
 
         assertThat(RetryDelays.duration(RetryDelays.label(delay))).isEqualTo(delay);
     }
@@ -24,7 +26,8 @@ class RetryDelaysTest {
     @Test
     void spacesCaseAndSpellingDoNotChangeTheQueue() {
         assertThat(RetryDelays.parse(" 60S, 60000 ,PT1M,1m").delays())
-                .allSatisfy(delay -> assertThat(RetryDelays.queue(delay, "orders")).isEqualTo("RETRY.1m.orders"));
+                .allSatisfy(
+                        delay -> assertThat(RetryDelays.queue(delay, "orders")).isEqualTo("RETRY.1m.orders"));
         assertThat(RetryDelays.parse("1m30s").delays()).containsExactly(Duration.ofSeconds(90));
         assertThat(RetryDelays.parse("None").after(1)).isEmpty();
     }

@@ -28,7 +28,7 @@ final class Pages implements HttpHandler {
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "css", "text/css", "js", "text/javascript", "svg", "image/svg+xml");
 
-    private record Reply(int status, String type, byte[] body) {}
+    private record Reply(int status, String type, String body) {}
 
     /** A class of its own, so that Jackson loads at the first request and not at the start. */
     private static final class Json {
@@ -54,10 +54,11 @@ final class Pages implements HttpHandler {
             headers.set("Content-Security-Policy", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'");
             headers.set("X-Content-Type-Options", "nosniff");
             headers.set("Cache-Control", "no-store");
+            byte[] body = reply.body().getBytes(UTF_8);
             boolean head = exchange.getRequestMethod().equals("HEAD");
-            exchange.sendResponseHeaders(reply.status(), head ? -1 : reply.body().length);
+            exchange.sendResponseHeaders(reply.status(), head ? -1 : body.length);
             if (!head) {
-                exchange.getResponseBody().write(reply.body());
+                exchange.getResponseBody().write(body);
             }
         }
     }
@@ -90,8 +91,7 @@ final class Pages implements HttpHandler {
 
     private Reply page(String path) throws IOException {
         return switch (path) {
-            case "/metrics" ->
-                new Reply(200, "text/plain; version=0.0.4", probes.metrics().getBytes(UTF_8));
+            case "/metrics" -> new Reply(200, "text/plain; version=0.0.4", probes.metrics());
             case "/health/live" -> health(probes.liveness());
             case "/health/ready" -> health(probes.readiness());
             case "/" -> asset("/index.html");
@@ -109,7 +109,8 @@ final class Pages implements HttpHandler {
             if (in == null) {
                 throw new Refusal(404, "there is no such page.");
             }
-            return new Reply(200, TYPES.getOrDefault(name.group(2), "text/plain"), in.readAllBytes());
+            return new Reply(
+                    200, TYPES.getOrDefault(name.group(2), "text/plain"), new String(in.readAllBytes(), UTF_8));
         }
     }
 
@@ -132,6 +133,6 @@ final class Pages implements HttpHandler {
     }
 
     private static Reply json(int status, Object value) throws IOException {
-        return new Reply(status, "application/json", Json.MAPPER.writeValueAsBytes(value));
+        return new Reply(status, "application/json", Json.MAPPER.writeValueAsString(value));
     }
 }

@@ -155,7 +155,7 @@ abstract class ReadCommand implements Callable<Integer> {
             letter.forEach((field, value) -> {
                 String shown = value == null ? "" : value instanceof String string ? string : json(value);
                 String label = field + ":";
-                for (String line : shown.split("\r?\n")) {
+                for (String line : shown.stripTrailing().split("\r?\n", -1)) {
                     text.append("%-12s%s%n".formatted(label, Terminal.safe(line.replace("\t", "    "))));
                     label = "";
                 }

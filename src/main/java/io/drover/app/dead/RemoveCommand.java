@@ -8,6 +8,7 @@ import io.drover.app.dead.Visitor.Fate;
 import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -99,7 +100,7 @@ abstract class RemoveCommand implements Callable<Integer> {
             if (dryRun || counted.taken() == 0) {
                 return counted;
             }
-            String answer = System.console()
+            String answer = Objects.requireNonNull(System.console())
                     .readLine(
                             "Delete %s from %s for good? [y/N] ",
                             Terminal.count(counted.taken(), "dead letter"), Terminal.safe(queue.name()));

@@ -20,7 +20,11 @@ import java.util.Optional;
 
 /** What an instance leaves in its data folder so that commands can find it and prove their right to steer it. */
 public final class ConsoleFiles {
-    /** @param instance tells this instance from another that took the port after it was killed */
+    /**
+     * Where an instance listens.
+     *
+     * @param instance tells this instance from another that took the port after it was killed
+     */
     public record Address(String url, String instance) {}
 
     private final Settings settings;
