@@ -69,7 +69,7 @@ final class Contest {
     }
 
     Workload named(String name, String about, int rounds) {
-        return new Workload(name, about, rounds, List.copyOf(entries), List.copyOf(goals));
+        return new Workload(name, about, rounds, List.copyOf(entries), List.copyOf(goals), load.work().sleeps());
     }
 
     private Load part(double part) {

@@ -18,8 +18,8 @@ record Result(Workload workload, Map<String, List<Sample>> samples, Map<String, 
     Map<String, Sample> figures() {
         Map<String, Sample> figures = new LinkedHashMap<>();
         samples.forEach((label, runs) -> figures.put(label, median(runs)));
-        if (workload.goals().stream().anyMatch(goal -> goal.against().contains(Contender.LIMIT.label()))) {
-            calculatedLimit().ifPresent(limit -> figures.putIfAbsent(Contender.LIMIT.label(), limit));
+        if (workload.calculatesLimit()) {
+            calculatedLimit().ifPresent(limit -> figures.put(Contender.LIMIT.label(), limit));
         }
         return figures;
     }

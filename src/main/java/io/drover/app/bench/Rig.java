@@ -3,7 +3,9 @@ package io.drover.app.bench;
 import io.drover.app.UserError;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Session;
+import java.util.concurrent.locks.LockSupport;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -25,6 +27,9 @@ import org.springframework.util.FileSystemUtils;
  * trial at a time uses it, but another thread may watch its progress or take it down.
  */
 final class Rig implements AutoCloseable {
+    private static final int REMOVAL_ATTEMPTS = 50;
+    private static final Duration REMOVAL_PAUSE = Duration.ofMillis(100);
+
     private final @Nullable Address given;
     private final Path folder = Files.createTempDirectory("drover-bench");
     private final Set<Object> used = ConcurrentHashMap.newKeySet();
@@ -76,15 +81,29 @@ final class Rig implements AutoCloseable {
 
         @Override
         public void close() throws JMSException {
-            // A queue can't be removed while it has a consumer.
             connection.close();
             try (ActiveMQConnection remover = broker.connect()) {
                 for (String queue : queues.all()) {
-                    remover.destroyDestination(new ActiveMQQueue(queue));
+                    remove(remover, queue);
                     progress();
                 }
             }
             leftBehind.remove(queues.stem());
+        }
+    }
+
+    /** A queue with a consumer can't be removed, and the broker takes a moment to notice that a process has gone. */
+    private static void remove(ActiveMQConnection connection, String queue) throws JMSException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                connection.destroyDestination(new ActiveMQQueue(queue));
+                return;
+            } catch (JMSException e) {
+                if (attempt == REMOVAL_ATTEMPTS || e instanceof JMSSecurityException) {
+                    throw e;
+                }
+                LockSupport.parkNanos(REMOVAL_PAUSE.toNanos());
+            }
         }
     }
 

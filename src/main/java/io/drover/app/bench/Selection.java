@@ -96,7 +96,7 @@ final class Selection {
             selected.addAll(find(name.toLowerCase(Locale.ROOT), groups));
         }
         List<Workload> narrowed = selected.stream()
-                .map(this::withChosenContenders)
+                .map(workload -> workload.only(contenders))
                 .filter(workload -> !workload.entries().isEmpty())
                 .toList();
         require(!narrowed.isEmpty(), "none of those contenders takes part in those workloads");
@@ -112,13 +112,6 @@ final class Selection {
                         .toList());
         require(!found.isEmpty(), "there is no workload \"" + name + "\"; --list shows them");
         return found;
-    }
-
-    private Workload withChosenContenders(Workload workload) {
-        List<Workload.Entry> entries = workload.entries().stream()
-                .filter(entry -> entry.contender() == null || contenders.contains(entry.contender()))
-                .toList();
-        return new Workload(workload.name(), workload.about(), workload.rounds(), entries, workload.goals());
     }
 
     Choices choices() {

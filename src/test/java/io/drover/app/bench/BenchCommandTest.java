@@ -12,6 +12,8 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.apache.activemq.command.ActiveMQQueue;
 import java.util.stream.Stream;
 import org.apache.activemq.command.ActiveMQDestination;
 import org.junit.jupiter.api.AfterAll;
@@ -69,6 +71,25 @@ class BenchCommandTest {
                 .isEqualTo(entries.at("/tuned/messages").asInt());
         assertThat(fast.get("goals")).hasSize(4);
         assertThat(err.toString()).contains("msg/s", "/ tuned", "rollbacks", "consumer's share", "(goal: at least");
+    }
+
+    @Test
+    void tunedStockHasAConnectionForEachConsumerAndTheChosenPrefetch() throws Exception {
+        try (Rig rig = new Rig(new Address(BROKER.url(), Map.of()));
+                Rig.Lease lease = rig.lease()) {
+            Setup tuned = Setup.of(Contender.TUNED).withPrefetch(7);
+            try (Consumers consumers = new Consumers(rig, new Job(rig.broker(), lease.queues(), Catalog.FAST, tuned))) {
+                consumers.startAt(new LocalSite());
+                consumers.awaitSubscribed();
+                assertThat(BROKER.service()
+                                .getDestination(new ActiveMQQueue(lease.queues().input()))
+                                .getConsumers())
+                        .hasSize(8)
+                        .allMatch(consumer -> consumer.getPrefetchSize() == 7)
+                        .extracting(consumer -> consumer.getContext().getConnectionId())
+                        .doesNotHaveDuplicates();
+            }
+        }
     }
 
     @Test

@@ -45,7 +45,7 @@ class JudgingTest {
 
     @Test
     void theFigureIsTheMedianRunAndTheLimitTheHighestCeiling() {
-        Workload workload = new Workload("w", "", 3, List.of(), List.of(Goal.rate("a", 0.9, "limit")));
+        Workload workload = new Workload("w", "", 3, List.of(), List.of(Goal.rate("a", 0.9, "limit")), true);
         List<Sample> runs = List.of(slept(90, 100), slept(10, 120), slept(60, 110));
         Result result = new Result(workload, Map.of("a", runs), Map.of());
         assertThat(result.figures().get("a").get(Metric.RATE)).isEqualTo(60);
