@@ -74,7 +74,7 @@ public final class StatusCommand implements Callable<Integer> {
 
     private void startFrame(PrintWriter out) {
         if (watch && !json) {
-            out.print(Terminal.interactive() ? CLEAR_SCREEN : System.lineSeparator());
+            out.print(Terminal.showsOutput() ? CLEAR_SCREEN : System.lineSeparator());
         }
     }
 }

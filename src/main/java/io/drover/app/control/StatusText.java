@@ -54,9 +54,17 @@ final class StatusText {
             if (!route.getString("reason").isEmpty()) {
                 out.println("Why: " + Terminal.safe(route.getString("reason")));
             }
-            printConsumers(route, everyConsumer ? Integer.MAX_VALUE : CONSUMERS_IN_OVERVIEW, out);
+            if (everyConsumer || !isAtRest(route)) {
+                printConsumers(route, everyConsumer ? Integer.MAX_VALUE : CONSUMERS_IN_OVERVIEW, out);
+            }
             printKeys(route.getCollection("keys"), out);
         }
+    }
+
+    private static boolean isAtRest(JsonObject route) {
+        Collection<JsonObject> consumers = route.getCollection("consumers");
+        return consumers.stream()
+                .allMatch(it -> it.getString("state").equals("idle") && it.getDouble("busyShare") == 0);
     }
 
     private static Object depth(JsonObject route, String field) {
@@ -72,7 +80,8 @@ final class StatusText {
         return route.getString("id") + ": "
                 + Api.staff(
                         route.getString("scheme"), route.getInteger("minConsumers"), route.getInteger("maxConsumers"))
-                + " on queue " + route.getString("queue") + (maxRate > 0 ? ", at most " + rate(maxRate) : "");
+                + " on queue " + route.getString("queue") + (maxRate > 0 ? ", at most " + rate(maxRate) : "")
+                + (isAtRest(route) ? "; idle" : "");
     }
 
     private static void printConsumers(JsonObject route, int most, PrintWriter out) {

@@ -143,10 +143,12 @@ public final class DeadLetters implements AutoCloseable {
     private static int prefetch(long averageBytes) {
         if (averageBytes == 0) {
             return 200;
-        } else if (averageBytes <= 16 << 10) {
+        } else if (averageBytes <= 4 << 10) {
             return 2_000;
+        } else if (averageBytes <= 32 << 10) {
+            return 500;
         }
-        return averageBytes <= 256 << 10 ? 100 : 10;
+        return averageBytes <= 256 << 10 ? 60 : 6;
     }
 
     /** The client id is the lock: a broker admits one connection with it, and frees it if that process dies. */
