@@ -21,6 +21,7 @@ public final class CompetingIntake implements Intake {
     private final Tuning tuning;
     // Changed under this monitor. A retired worker stays listed until it has settled its last message.
     private final List<Worker> workers = new CopyOnWriteArrayList<>();
+    private final Object halting = new Object();
     private volatile int min;
     private volatile int max;
     private volatile int size;
@@ -69,7 +70,7 @@ public final class CompetingIntake implements Intake {
         for (int count = active.size(); count < size && !parts.gate().stopping(); count++) {
             int id = taken.nextClearBit(1);
             taken.set(id);
-            Worker worker = new Worker(new Lane(id), parts, attempts, tuning, () -> size);
+            Worker worker = new Worker(new Lane(id), parts, attempts, tuning, this);
             workers.add(worker);
             parts.crew().spawn("consumer " + id, () -> {
                 try {
@@ -81,6 +82,20 @@ public final class CompetingIntake implements Intake {
         }
         if (active.size() > size) {
             parts.gate().signal();
+        }
+    }
+
+    int size() {
+        return size;
+    }
+
+    /**
+     * Stops the flow to every consumer before one gives its message groups back. Otherwise the others would take part of
+     * them and return that part behind the rest.
+     */
+    void haltAll() {
+        synchronized (halting) {
+            workers.forEach(Worker::halt);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.drover.competing;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.drover.delivery.Envelope;
@@ -14,11 +15,11 @@ import io.drover.provider.Received;
 import io.drover.provider.Subscription;
 import jakarta.jms.JMSException;
 import java.time.Duration;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One competing consumer. All but the volatile fields belong to its thread. */
 final class Worker {
+    private static final long AFTER_VOID = MILLISECONDS.toNanos(200);
     private static final long IDLE = SECONDS.toNanos(1);
 
     private final Lane lane;
@@ -26,7 +27,7 @@ final class Worker {
     private final Gate gate;
     private final Attempts attempts;
     private final CompetingIntake.Tuning tuning;
-    private final IntSupplier consumers;
+    private final CompetingIntake pool;
     private final PrefetchPolicy prefetchPolicy = new PrefetchPolicy();
     private final CommitPolicy commitPolicy;
     private final BusyClock busy = new BusyClock();
@@ -34,13 +35,13 @@ final class Worker {
     private volatile int unsettled;
     private volatile @Nullable Subscription current;
 
-    Worker(Lane lane, RouteParts parts, Attempts attempts, CompetingIntake.Tuning tuning, IntSupplier consumers) {
+    Worker(Lane lane, RouteParts parts, Attempts attempts, CompetingIntake.Tuning tuning, CompetingIntake pool) {
         this.lane = lane;
         this.parts = parts;
         this.gate = parts.gate();
         this.attempts = attempts;
         this.tuning = tuning;
-        this.consumers = consumers;
+        this.pool = pool;
         this.commitPolicy = new CommitPolicy(tuning.commitBatch(), System::nanoTime);
     }
 
@@ -63,6 +64,18 @@ final class Worker {
     int held() {
         Subscription subscription = current;
         return unsettled + (subscription == null ? 0 : subscription.buffered());
+    }
+
+    /** Stops the flow to this consumer, if it is about to give its messages back. */
+    void halt() {
+        Subscription subscription = current;
+        if (subscription != null && !subscription.halted()) {
+            try {
+                subscription.halt();
+            } catch (JMSException e) {
+                subscription.link().fail(e);
+            }
+        }
     }
 
     long takeBusyNanos() {
@@ -97,6 +110,9 @@ final class Worker {
                 current = subscription;
                 parts.links().subscribed();
                 new Shift(subscription, transaction, access).work();
+                if (subscription.pinned() && !retired && gate.access() != Gate.Access.OPEN) {
+                    pool.haltAll();
+                }
             } finally {
                 current = null;
                 unsettled = 0;
@@ -108,7 +124,7 @@ final class Worker {
     /** Whether turns under {@code maxRate} are so far apart that a consumer should hold nothing between them. */
     private boolean sparse() {
         double rate = parts.pacer().rate();
-        return rate > 0 && consumers.getAsInt() * 1e9 / rate > Pacer.SLACK;
+        return rate > 0 && pool.size() * 1e9 / rate > Pacer.SLACK;
     }
 
     /** The life of one subscription. */
@@ -117,16 +133,17 @@ final class Worker {
         private final Settlement.Transaction transaction;
         private final Gate.Access access;
         private final boolean settlesLate = parts.provider().settlesLate();
-        private int prefetch = 1;
+        private int prefetch;
 
         Shift(Subscription subscription, Settlement.Transaction transaction, Gate.Access access) {
             this.subscription = subscription;
             this.transaction = transaction;
             this.access = access;
+            this.prefetch = tuning.prefetch() > 0 ? target() : 1;
         }
 
         private boolean over() {
-            return retired || gate.access() != access;
+            return retired || subscription.halted() || gate.access() != access;
         }
 
         void work() throws JMSException {
@@ -209,6 +226,8 @@ final class Worker {
             if (!(verdict instanceof Verdict.Settle settle)) {
                 commitNeighbours();
                 subscription.link().check();
+                // Camel is not ready for the route's work, and asking again at once would spin.
+                gate.await(this::over, AFTER_VOID);
                 return false;
             }
             transaction.add(settle);
@@ -256,7 +275,7 @@ final class Worker {
         private void giveBack(int held) throws JMSException {
             subscription.release();
             // The broker puts a second lot behind what is left of the first, which would upset a lone consumer's order.
-            if (consumers.getAsInt() == 1) {
+            if (pool.size() == 1) {
                 prefetchPolicy.restrain(held);
             }
         }
@@ -268,7 +287,7 @@ final class Worker {
             if (tuning.prefetch() > 0) {
                 return tuning.prefetch();
             }
-            long byteBudget = tuning.byteBudget() / Math.max(1, consumers.getAsInt());
+            long byteBudget = tuning.byteBudget() / Math.max(1, pool.size());
             return subscription.pinned()
                     ? prefetchPolicy.targetWhenPinned(byteBudget)
                     : prefetchPolicy.target(byteBudget);

@@ -48,8 +48,12 @@ record Options(
         if (key != null && !key.contains("${") && !key.contains("$simple{")) {
             throw values.invalid(Option.KEY, "a Simple expression, such as ${header.account}");
         }
-        String deadLetterQueue = Objects.requireNonNullElse(values.text(Option.DEAD_LETTER_QUEUE), "DLQ." + queue);
-        if (deadLetterQueue.equals(queue) || !isOneQueue(deadLetterQueue) || deadLetterQueue.contains(":")) {
+        String deadLetterQueue = values.text(Option.DEAD_LETTER_QUEUE);
+        if (deadLetterQueue == null) {
+            deadLetterQueue = "DLQ." + queue;
+        } else if (deadLetterQueue.equals(queue)
+                || !isOneQueue(deadLetterQueue)
+                || deadLetterQueue.contains("queue:")) {
             throw values.invalid(Option.DEAD_LETTER_QUEUE, "the plain name of one other queue, such as DLQ." + queue);
         }
         return new Options(

@@ -112,8 +112,12 @@ final class Dispatcher {
         }
         int held = window.held();
         allow(window.allowance(current.limit(held), 2));
-        // The round trip tells a broker with nothing more to send from a connection that has stalled.
-        if (current.complete(held, allowance) && subscription.link().answers() && subscription.buffered() == 0) {
+        // A round trip tells a broker with nothing more to send from a connection that has stalled.
+        if (!current.complete(held, allowance) || !subscription.link().answers() || subscription.buffered() > 0) {
+            return;
+        }
+        // On a shared queue the earlier messages of other groups are rightly with other processes.
+        if (!parts.source().exclusive() || !current.await(subscription.overtakenBy(current.inQueueOrder()))) {
             gathering = null;
             for (Received received : current.inQueueOrder()) {
                 admit(received);

@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.drover.provider.Received;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.LongSupplier;
 
 /**
@@ -16,13 +18,16 @@ import java.util.function.LongSupplier;
  */
 final class Gathering {
     static final long SETTLE = MILLISECONDS.toNanos(40);
+    static final long SETTLE_AFTER_CRASH = MILLISECONDS.toNanos(1_000);
     private static final long QUIET = MILLISECONDS.toNanos(40);
-    private static final long QUIET_AMID_REDELIVERIES = MILLISECONDS.toNanos(300);
+    private static final long QUIET_WHILE_FOLLOWING = MILLISECONDS.toNanos(300);
 
     private final LongSupplier clock;
     private final List<Received> gathered = new ArrayList<>();
     private final long startedAt;
     private final int goal;
+    private final Set<Long> awaited = new HashSet<>();
+    private boolean afterCrash;
     private boolean amidRedeliveries;
     private boolean offering;
     private long offeredAt;
@@ -37,17 +42,31 @@ final class Gathering {
 
     void add(Received received) {
         gathered.add(received);
+        awaited.remove(received.sequence());
         amidRedeliveries = received.redelivered();
+        afterCrash |= amidRedeliveries;
+    }
+
+    /** Notes earlier messages that the broker still has, and returns whether they are worth waiting for. */
+    boolean await(Set<Long> overtaken) {
+        // Those already awaited did not come although there was room, so another consumer has them.
+        boolean news = awaited.addAll(overtaken);
+        offering &= !news;
+        return news;
     }
 
     /** Whether the broker has had time to roll back. Until then it must get no more credit. */
     boolean settled() {
-        return clock.getAsLong() - startedAt >= SETTLE;
+        return clock.getAsLong() - startedAt >= (afterCrash ? SETTLE_AFTER_CRASH : SETTLE);
     }
 
-    /** Returns the most messages to hold. A run of redeliveries is followed to its end, whatever window it came from. */
+    /** Returns the most messages to hold. Returned messages are followed to their end, whatever window they came from. */
     int limit(int held) {
-        return amidRedeliveries ? Math.max(goal, held + Window.MOST_CREDIT) : goal;
+        return following() ? Math.max(goal, held + Window.MOST_CREDIT) : goal;
+    }
+
+    private boolean following() {
+        return amidRedeliveries || !awaited.isEmpty();
     }
 
     /** Whether all has come that will: the window is full, or the broker has left credit unused for a while. */
@@ -62,7 +81,7 @@ final class Gathering {
             expected = Math.min(allowance, held + Window.MOST_CREDIT / 2);
             return false;
         }
-        return now - offeredAt >= (amidRedeliveries ? QUIET_AMID_REDELIVERIES : QUIET);
+        return now - offeredAt >= (following() ? QUIET_WHILE_FOLLOWING : QUIET);
     }
 
     List<Received> inQueueOrder() {

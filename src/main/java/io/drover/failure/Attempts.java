@@ -15,6 +15,7 @@ import java.text.ParseException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -111,10 +112,16 @@ public final class Attempts {
         if (gate.has(Gate.Reason.ABORTED) || !turn.subscription().link().healthy()) {
             return true;
         }
-        // Camel rejects exchanges whose next route has stopped before this one.
-        return gate.paused()
-                && outcome instanceof Outcome.Failed failed
-                && Copies.chain(failed.cause()).stream().anyMatch(RejectedExecutionException.class::isInstance);
+        return outcome instanceof Outcome.Failed failed
+                && Copies.chain(failed.cause()).stream().anyMatch(Attempts::isCamelNotRunning);
+    }
+
+    /** Camel rejects exchanges in this way while a route that they need has not started or has stopped. */
+    private static boolean isCamelNotRunning(Throwable failure) {
+        return failure.getClass() == RejectedExecutionException.class
+                && Arrays.stream(failure.getStackTrace())
+                        .limit(1)
+                        .anyMatch(frame -> frame.getClassName().startsWith("org.apache.camel."));
     }
 
     private Verdict afterFailure(Turn turn, int attempt, Throwable cause) throws JMSException {

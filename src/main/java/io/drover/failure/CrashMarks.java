@@ -6,8 +6,6 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.Enumeration;
 
 /**
  * Marks on the broker that say "this message was running". One that is still there later shows that its process died
@@ -15,6 +13,7 @@ import java.util.Enumeration;
  */
 final class CrashMarks {
     private static final String SUBJECT = "DroverSubject";
+    private static final int MOST_COUNTED = 200;
     private static final long RECEIVE_MILLIS = 1_000;
     private static final Duration STALE = Duration.ofDays(1);
 
@@ -46,11 +45,7 @@ final class CrashMarks {
     }
 
     private int matching(Link link, String selector) throws JMSException {
-        try (Session session = link.session(Session.AUTO_ACKNOWLEDGE)) {
-            Enumeration<?> marks =
-                    session.createBrowser(session.createQueue(queue), selector).getEnumeration();
-            return Collections.list(marks).size();
-        }
+        return link.browse(queue, selector, MOST_COUNTED).size();
     }
 
     private void remove(Link link, String selector) throws JMSException {

@@ -4,11 +4,8 @@ import io.drover.provider.Link;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Message;
-import jakarta.jms.Queue;
-import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
 import java.time.Duration;
-import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
@@ -68,25 +65,21 @@ public final class RetryQueues {
 
     /** Adds the current delays to the list, and returns what it held before. */
     private Set<Duration> register(Link link) throws JMSException {
+        String index = "DROVER.delays." + parts.source().name();
         Set<Duration> listed = new HashSet<>();
-        try (Session session = link.session(Session.AUTO_ACKNOWLEDGE)) {
-            Queue index = session.createQueue("DROVER.delays." + parts.source().name());
-            try (QueueBrowser browser = session.createBrowser(index)) {
-                for (Enumeration<?> entries = browser.getEnumeration();
-                        entries.hasMoreElements() && listed.size() < MOST_LISTED; ) {
-                    if (entries.nextElement() instanceof Message entry
-                            && entry.getObjectProperty(DELAY) instanceof Long millis
-                            && millis >= 0
-                            && millis <= RetryDelays.LONGEST.toMillis()) {
-                        listed.add(Duration.ofMillis(millis));
-                    }
-                }
+        for (Message entry : link.browse(index, null, MOST_LISTED)) {
+            if (entry.getObjectProperty(DELAY) instanceof Long millis
+                    && millis >= 0
+                    && millis <= RetryDelays.LONGEST.toMillis()) {
+                listed.add(Duration.ofMillis(millis));
             }
+        }
+        try (Session session = link.session(Session.AUTO_ACKNOWLEDGE)) {
             for (Duration delay : current) {
                 if (!listed.contains(delay)) {
                     Message entry = session.createMessage();
                     entry.setLongProperty(DELAY, delay.toMillis());
-                    session.createProducer(index).send(entry);
+                    session.createProducer(session.createQueue(index)).send(entry);
                 }
             }
         }

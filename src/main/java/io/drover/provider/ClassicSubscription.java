@@ -7,12 +7,11 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQMessageTransformation;
 import org.apache.activemq.ActiveMQSession;
@@ -21,26 +20,17 @@ import org.apache.activemq.command.ActiveMQBlobMessage;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQObjectMessage;
 import org.apache.activemq.command.ActiveMQQueue;
-import org.apache.activemq.command.ConsumerControl;
-import org.apache.activemq.command.ConsumerId;
-import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.command.MessageAck;
 import org.apache.activemq.command.MessageDispatch;
-import org.apache.activemq.command.RemoveInfo;
-import org.apache.activemq.command.SessionId;
-import org.apache.activemq.util.IntrospectionSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A subscription to ActiveMQ Classic that registers with the connection directly, as a JMS connection consumer does.
- * An ordinary consumer acknowledges everything it received, and fixes its prefetch when it opens. This one acknowledges
- * chosen messages in the session's transaction, changes its prefetch while open, and returns messages without raising
- * their delivery counts.
+ * A subscription to ActiveMQ Classic. An ordinary consumer acknowledges everything it received, and fixes its prefetch
+ * when it opens. This one acknowledges chosen messages in the session's transaction, changes its prefetch while open,
+ * and returns messages without raising their delivery counts.
  */
 final class ClassicSubscription extends Subscription {
-    /** Clear of the ids that the connection gives its own session-less consumers, which count up from 1. */
-    private static final AtomicLong IDS = new AtomicLong(1L << 32);
-
+    private static final int MOST_SOUGHT = 16;
     private static final MessageDispatch WAKE = new MessageDispatch();
 
     private final ActiveMQConnection connection;
@@ -48,13 +38,10 @@ final class ClassicSubscription extends Subscription {
     private final Source source;
     private final ActiveMQQueue queue;
     private final AtomicBoolean woken = new AtomicBoolean();
-    private volatile Feed feed;
-    private volatile boolean pinned;
+    private volatile ClassicFeed feed;
+    private volatile boolean halted;
     private int prefetch;
     private long arrivals;
-
-    /** One registration with the broker. Late dispatches to an old one land in its own, abandoned buffer. */
-    private record Feed(ConsumerId id, BlockingQueue<MessageDispatch> buffer) {}
 
     ClassicSubscription(Link link, ActiveMQConnection connection, ActiveMQSession session, Source source, int prefetch)
             throws JMSException {
@@ -67,30 +54,10 @@ final class ClassicSubscription extends Subscription {
         this.feed = register();
     }
 
-    private Feed register() throws JMSException {
-        SessionId noSession = new SessionId(connection.getConnectionInfo().getConnectionId(), -1);
-        Feed fresh = new Feed(new ConsumerId(noSession, IDS.incrementAndGet()), new LinkedBlockingQueue<>());
-        ConsumerInfo info = new ConsumerInfo(fresh.id());
-        info.setDestination(queue);
-        info.setSelector(source.selector());
-        info.setDispatchAsync(true);
-        if (queue.getOptions() != null) {
-            IntrospectionSupport.setProperties(info, new HashMap<>(queue.getOptions()), "consumer.");
-        }
-        info.setPrefetchSize(prefetch);
-        info.setExclusive(info.isExclusive() || source.exclusive() || connection.isExclusiveConsumer());
-        pinned = info.isExclusive();
-        // This runs on the connection's reader thread, which also brings the answers to commits: never block here.
-        connection.addDispatcher(fresh.id(), dispatch -> {
-            if (dispatch.getMessage() != null) {
-                if (dispatch.getMessage().getGroupID() != null) {
-                    pinned = true;
-                }
-                fresh.buffer().add(dispatch);
-            }
-        });
-        connection.syncSendPacket(info);
-        return fresh;
+    private ClassicFeed register() throws JMSException {
+        ClassicFeed fresh = new ClassicFeed(connection, queue, source.selector(), prefetch);
+        fresh.info().setExclusive(fresh.info().isExclusive() || source.exclusive() || connection.isExclusiveConsumer());
+        return fresh.open();
     }
 
     @Override
@@ -140,14 +107,45 @@ final class ClassicSubscription extends Subscription {
 
     @Override
     public void prefetch(int messages) throws JMSException {
-        if (messages != prefetch) {
+        if (messages != prefetch && !halted) {
             prefetch = messages;
-            ConsumerControl control = new ConsumerControl();
-            control.setConsumerId(feed.id());
-            control.setDestination(queue);
-            control.setPrefetch(messages);
-            connection.asyncSendPacket(control);
+            connection.asyncSendPacket(feed.prefetch(messages));
         }
+    }
+
+    @Override
+    public void halt() throws JMSException {
+        halted = true;
+        connection.syncSendPacket(feed.prefetch(0));
+        wake();
+    }
+
+    @Override
+    public boolean halted() {
+        return halted;
+    }
+
+    /**
+     * A browser sees the queue in its true order. The broker stamps a message when it sends it out, so those that it has
+     * sent to this subscription since the first of these can be left out, and there is next to nothing to transfer.
+     */
+    @Override
+    public Set<Long> overtakenBy(List<Received> held) throws JMSException {
+        long firstOut = Long.MAX_VALUE;
+        long lastIn = 0;
+        TreeSet<Long> sequences = new TreeSet<>();
+        for (Received received : held) {
+            ActiveMQMessage message = (ActiveMQMessage) received.message();
+            firstOut = Math.min(firstOut, message.getBrokerOutTime());
+            lastIn = Math.max(lastIn, message.getBrokerInTime());
+            sequences.add(received.sequence());
+        }
+        String selector = "JMSActiveMQBrokerInTime <= " + lastIn + " AND JMSActiveMQBrokerOutTime < " + firstOut
+                + (source.selector() == null ? "" : " AND (" + source.selector() + ")");
+        return link().browse(source.name(), selector, MOST_SOUGHT).stream()
+                .map(message -> ((ActiveMQMessage) message).getMessageId().getBrokerSequenceId())
+                .filter(sequence -> sequence < sequences.last() && !sequences.contains(sequence))
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -157,22 +155,14 @@ final class ClassicSubscription extends Subscription {
 
     @Override
     public boolean pinned() {
-        return pinned;
+        return feed.sawGroup() || feed.info().isExclusive();
     }
 
     @Override
     public void release() throws JMSException {
-        unregister();
+        feed.close();
         feed = register();
         woken.set(false);
-    }
-
-    private void unregister() throws JMSException {
-        connection.removeDispatcher(feed.id());
-        RemoveInfo remove = new RemoveInfo(feed.id());
-        // Says that none was delivered, so the broker leaves their delivery counts alone.
-        remove.setLastDeliveredSequenceId(RemoveInfo.LAST_DELIVERED_UNSET);
-        connection.asyncSendPacket(remove);
     }
 
     @Override
@@ -210,7 +200,7 @@ final class ClassicSubscription extends Subscription {
         super.close();
         try {
             link().check();
-            unregister();
+            feed.close();
         } catch (JMSException e) {
             link().fail(e);
         }

@@ -2,7 +2,11 @@ package io.drover.provider;
 
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.Session;
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,6 +32,19 @@ public class Link {
     public final Session session(int mode) throws JMSException {
         check();
         return connection.createSession(mode == Session.SESSION_TRANSACTED, mode);
+    }
+
+    /** Returns up to this many of a queue's first messages, and leaves them there. */
+    public List<Message> browse(String queue, @Nullable String selector, int most) throws JMSException {
+        try (Session session = session(Session.AUTO_ACKNOWLEDGE)) {
+            Enumeration<?> all =
+                    session.createBrowser(session.createQueue(queue), selector).getEnumeration();
+            List<Message> first = new ArrayList<>();
+            while (first.size() < most && all.hasMoreElements()) {
+                first.add((Message) all.nextElement());
+            }
+            return first;
+        }
     }
 
     public final Subscription subscribe(Source source, int prefetch) throws JMSException {

@@ -4,6 +4,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jms.support.JmsUtils;
 
@@ -42,6 +43,18 @@ public abstract class Subscription implements AutoCloseable {
 
     /** Sets the most messages that the broker lets this subscription hold unacknowledged; 0 stops the flow. */
     public void prefetch(int messages) throws JMSException {}
+
+    /** Stops the flow for good, and waits until the broker knows. Any thread may call this. */
+    public void halt() throws JMSException {}
+
+    public boolean halted() {
+        return false;
+    }
+
+    /** Returns the sequences of some messages, if there are any, that are before one of these in the queue and have not come. */
+    public Set<Long> overtakenBy(List<Received> held) throws JMSException {
+        return Set.of();
+    }
 
     /** Returns how many messages have been fetched and not yet received. Any thread may call this. */
     public int buffered() {

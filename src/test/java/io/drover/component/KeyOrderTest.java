@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
@@ -75,6 +76,27 @@ class KeyOrderTest extends OnABroker {
         }
 
         assertKeyOrder(outputs(route, 1_500, "out"), 1_500, 3);
+    }
+
+    @Test
+    void orderSurvivesRestartsWithASmallerWindow() throws Exception {
+        sendKeyed(900, number -> "k" + number % 3);
+        Semaphore allowed = new Semaphore(0);
+        for (int window : List.of(600, 20, 20, 20)) {
+            DroverRoute route = start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&window=" + window))
+                    .routeId("ledger")
+                    .process(exchange -> allowed.acquire())
+                    .to(OUT));
+            until(() -> allowed.getQueueLength() == 3);
+            route.pause();
+            allowed.release(3);
+            context.getRouteController().stopRoute("ledger");
+            context.removeRoute("ledger");
+        }
+        start(r -> r.from(in(DISPATCHER, BY_ACCOUNT + "&window=20")).to(OUT));
+
+        broker.awaitDepth("out", 900);
+        assertKeyOrder(broker.bodies("out"), 900, 3);
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.camel.ExchangePattern;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.model.RouteDefinition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -158,8 +159,10 @@ class OutboxTest extends OnABroker {
     void aSendThroughAnotherFactoryReachesThatBroker() throws Exception {
         try (TestBroker other = new TestBroker()) {
             context.getRegistry().bind("other", other.factory());
+            context.addComponent("jms", JmsComponent.jmsComponent(broker.factory()));
             broker.send("in", "order");
-            DroverRoute route = start(r -> r.from(in(COMPETING, "")).to(OUT + "?connectionFactory=#other"));
+            DroverRoute route =
+                    start(r -> r.from("competing:jms:queue:in").to("jms:queue:out?connectionFactory=#other"));
 
             assertThat(outputs(route, 1, "out")).isEmpty();
             assertThat(other.bodies("out")).containsExactly("order");

@@ -22,7 +22,7 @@ class RefusalTest extends OnABroker {
             competing:activemq:queue:in?transacted=false             | without a transaction a crash loses messages
             competing:activemq:queue:in?asyncConsumer=true           | "asyncConsumer" acknowledges a message before its work is done
             competing:activemq:topic:prices                          | queue:Consumer.workers.VirtualTopic.prices
-            competing:activemq:temp:queue:in                         | is a temporary queue
+            competing:activemq:temp-queue:in                         | is a temporary queue
             competing:activemq:queue:orders.*                        | is not one queue
             competing:seda:in                                        | is not a JMS endpoint
             competing:orders                                         | is not a JMS endpoint

@@ -37,7 +37,7 @@ class WindowTest {
         Gathering gathering = new Gathering(now::get, 3);
         gathering.add(received(7, 2));
         assertThat(gathering.settled()).isFalse();
-        now.set(Gathering.SETTLE);
+        now.set(Gathering.SETTLE_AFTER_CRASH);
         gathering.add(received(5, 2));
         gathering.add(received(9, 1));
 

@@ -128,7 +128,11 @@ public final class TestBroker implements AutoCloseable {
     }
 
     public int connections() {
-        return service.getCurrentConnections();
+        try {
+            return service.getRegionBroker().getClients().length;
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private DestinationStatistics statistics(String queue) {
