@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.drover.DroverHeaders;
-import io.drover.DroverRoute;
-import io.drover.RouteStatus;
 import io.drover.support.ChildJvm;
 import io.drover.support.FaultProxy;
 import io.drover.testing.DroverExtension;
@@ -17,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.camel.builder.AdviceWith;
 import org.apache.camel.component.jms.JmsComponent;
@@ -48,6 +46,7 @@ abstract class PaymentsRecipe {
     final DroverExtension drover = new DroverExtension().routes(ROUTES).properties(PROPERTIES);
 
     JdbcTemplate sql;
+    private final AtomicInteger databaseCommits = new AtomicInteger();
     private SingleConnectionDataSource database;
 
     /** Returns the URL of a database that other processes can reach too. */
@@ -73,16 +72,14 @@ abstract class PaymentsRecipe {
     @Test
     void aPaymentThatComesAgainAfterTheDatabaseCommittedAddsNoRowAndStillGetsItsReceipt() throws Exception {
         try (FaultProxy proxy = FaultProxy.to(drover.brokerUrl())) {
-            afterTheFirstDatabaseCommit(() -> {
-                var unused = proxy.cutBeforeNextCommit();
-            });
+            afterTheFirstDatabaseCommit(proxy::cut);
             drover.context()
                     .getComponent("activemq", JmsComponent.class)
                     .setConnectionFactory(new ActiveMQConnectionFactory(proxy.url()));
             drover.send(IN, payment("A-1", "1250"));
 
             assertPostedOnce();
-            assertThat(totals().wasted()).isEqualTo(1);
+            assertThat(databaseCommits).hasValue(2);
             drover.context().stop();
         }
     }
@@ -95,7 +92,7 @@ abstract class PaymentsRecipe {
         drover.send(IN, payment("A-1", "1250"));
 
         assertPostedOnce();
-        assertThat(totals().retries()).isEqualTo(1);
+        assertThat(databaseCommits).hasValue(2);
     }
 
     @Test
@@ -223,11 +220,10 @@ abstract class PaymentsRecipe {
 
     /** Runs the action once, from inside the database transaction, when that has just committed. */
     private void afterTheFirstDatabaseCommit(Runnable action) throws Exception {
-        AtomicBoolean done = new AtomicBoolean();
         TransactionSynchronization once = new TransactionSynchronization() {
             @Override
             public void afterCommit() {
-                if (!done.getAndSet(true)) {
+                if (databaseCommits.incrementAndGet() == 1) {
                     action.run();
                 }
             }
@@ -238,10 +234,6 @@ abstract class PaymentsRecipe {
                 route -> route.weaveByToUri("activemq:*")
                         .after()
                         .process(exchange -> TransactionSynchronizationManager.registerSynchronization(once)));
-    }
-
-    private RouteStatus.Totals totals() {
-        return DroverRoute.all(drover.context()).get(0).status().totals();
     }
 
     static final class Worker {
