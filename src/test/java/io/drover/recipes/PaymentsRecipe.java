@@ -72,10 +72,9 @@ abstract class PaymentsRecipe {
     @Test
     void aPaymentThatComesAgainAfterTheDatabaseCommittedAddsNoRowAndStillGetsItsReceipt() throws Exception {
         try (FaultProxy proxy = FaultProxy.to(drover.brokerUrl())) {
+            JmsComponent jms = drover.context().getComponent("activemq", JmsComponent.class);
+            ((ActiveMQConnectionFactory) jms.getConnectionFactory()).setBrokerURL(proxy.url());
             afterTheFirstDatabaseCommit(proxy::cut);
-            drover.context()
-                    .getComponent("activemq", JmsComponent.class)
-                    .setConnectionFactory(new ActiveMQConnectionFactory(proxy.url()));
             drover.send(IN, payment("A-1", "1250"));
 
             assertPostedOnce();

@@ -2,10 +2,9 @@ package example;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.util.List;
+import java.util.Map;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.BrokerService;
-import org.apache.activemq.security.AuthenticationUser;
 import org.apache.activemq.security.SimpleAuthenticationPlugin;
 import org.apache.camel.CamelContext;
 import org.junit.jupiter.api.Test;
@@ -16,8 +15,10 @@ class ShopTest {
         BrokerService broker = new BrokerService();
         broker.setPersistent(false);
         broker.setUseJmx(false);
-        var users = List.of(new AuthenticationUser("shop", "secret", "users"));
-        broker.setPlugins(new BrokerPlugin[] {new SimpleAuthenticationPlugin(users)});
+        SimpleAuthenticationPlugin users = new SimpleAuthenticationPlugin();
+        users.setUserPasswords(Map.of("shop", "secret"));
+        users.setUserGroups(Map.of());
+        broker.setPlugins(new BrokerPlugin[] {users});
         var connector = broker.addConnector("tcp://127.0.0.1:0");
         broker.start();
 
