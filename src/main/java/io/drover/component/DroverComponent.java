@@ -63,7 +63,7 @@ public abstract class DroverComponent extends DefaultComponent {
     @Override
     protected void doInit() throws Exception {
         super.doInit();
-        BareTransacted.install(getCamelContext());
+        RouteSetUp.install(getCamelContext());
     }
 
     @Override

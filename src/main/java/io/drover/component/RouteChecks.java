@@ -25,8 +25,7 @@ public final class RouteChecks {
      * @throws IllegalArgumentException with the reason and the fix
      */
     public static void verify(CamelContext context, RouteDefinition route, Collection<RouteDefinition> all) {
-        String from = RouteWalk.resolve(context, route.getInput().getEndpointUri());
-        if (from.startsWith("competing:") || from.startsWith("dispatcher:")) {
+        if (RouteWalk.hasDroverPrefix(context, route)) {
             verifySteps(context, RouteWalk.steps(context, route, all));
         }
     }

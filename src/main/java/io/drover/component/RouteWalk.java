@@ -5,6 +5,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.camel.CamelContext;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessorDefinition;
@@ -29,24 +32,41 @@ final class RouteWalk {
                 .findFirst();
     }
 
-    static List<ProcessorDefinition<?>> steps(
-            CamelContext context, RouteDefinition first, Collection<RouteDefinition> all) {
-        List<ProcessorDefinition<?>> steps = new ArrayList<>();
+    static boolean hasDroverPrefix(CamelContext context, RouteDefinition route) {
+        String from = from(context, route);
+        return from.startsWith("competing:") || from.startsWith("dispatcher:");
+    }
+
+    /** Returns a route and those that it calls, directly or not. */
+    static List<RouteDefinition> routes(CamelContext context, RouteDefinition first, Collection<RouteDefinition> all) {
         List<RouteDefinition> reached = new ArrayList<>(List.of(first));
         for (int next = 0; next < reached.size(); next++) {
-            for (ProcessorDefinition<?> step : ProcessorDefinitionHelper.filterTypeInOutputs(
-                    reached.get(next).getOutputs(), ProcessorDefinition.class)) {
-                steps.add(step);
-                String target = withoutOptions(target(context, step));
-                all.stream()
-                        .filter(route -> target.startsWith("direct:") && !reached.contains(route))
-                        .filter(route -> target.equals(
-                                withoutOptions(resolve(context, route.getInput().getEndpointUri()))))
-                        .toList()
-                        .forEach(reached::add);
-            }
+            Set<String> called = ownSteps(reached.get(next))
+                    .map(step -> withoutOptions(target(context, step)))
+                    .filter(target -> target.startsWith("direct:"))
+                    .collect(Collectors.toSet());
+            reached.addAll(all.stream()
+                    .filter(route ->
+                            !called.isEmpty() && !reached.contains(route) && called.contains(from(context, route)))
+                    .toList());
         }
-        return steps;
+        return reached;
+    }
+
+    static List<ProcessorDefinition<?>> steps(
+            CamelContext context, RouteDefinition first, Collection<RouteDefinition> all) {
+        return routes(context, first, all).stream().flatMap(RouteWalk::ownSteps).toList();
+    }
+
+    private static Stream<ProcessorDefinition<?>> ownSteps(RouteDefinition route) {
+        return ProcessorDefinitionHelper.filterTypeInOutputs(route.getOutputs(), ProcessorDefinition.class).stream()
+                .map(step -> (ProcessorDefinition<?>) step);
+    }
+
+    private static String from(CamelContext context, RouteDefinition route) {
+        return route.getInput() == null
+                ? ""
+                : withoutOptions(resolve(context, route.getInput().getEndpointUri()));
     }
 
     /** Returns where a step sends the message itself, or an empty string. A wire tap sends only a copy. */

@@ -69,7 +69,13 @@ final class Contest {
     }
 
     Workload named(String name, String about, int rounds) {
-        return new Workload(name, about, rounds, List.copyOf(entries), List.copyOf(goals), load.work().sleeps());
+        return new Workload(
+                name,
+                about,
+                rounds,
+                List.copyOf(entries),
+                List.copyOf(goals),
+                load.work().sleeps());
     }
 
     private Load part(double part) {
