@@ -76,7 +76,7 @@ public final class Brokers {
             ActiveMQSslConnectionFactory factory, Settings settings, String url) {
         factory.setWatchTopicAdvisories(false);
         try {
-            if (!url.matches("(?i)(tcp|ssl|nio|nio\\+ssl|vm)://.+|failover:.+")) {
+            if (!url.matches("(?i)(tcp|ssl|nio|nio\\+ssl)://.+|failover:.+")) {
                 throw new URISyntaxException(url, "it must start with tcp://, ssl:// or failover:");
             }
             factory.setBrokerURL(new URI(url).toString());

@@ -78,7 +78,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         broker.addShutdownHook(action);
     }
 
-    /** @throws UserError if the broker has stopped by itself */
+    /** Throws a {@link UserError} if the broker has stopped by itself. */
     public void checkRunning() {
         if (broker.isStopping() || broker.isStopped()) {
             throw new UserError("the embedded broker stopped by itself. The log above says why.");

@@ -39,6 +39,7 @@ public final class Terminal {
     }
 
     /** Returns whether standard input and output are a terminal, so that a question can be asked. */
+    @SuppressWarnings("SystemConsoleNull") // It is null on Java 17 and 25.
     public static boolean interactive() {
         Console console = System.console();
         try {

@@ -8,14 +8,16 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
- * Sends persistent messages in transactions, and knows exactly which lines are committed. Its monitor lets the stop
- * signal's thread end it between two sends.
+ * Sends persistent messages in transactions, and knows exactly which lines are committed. One thread sends, and any may
+ * stop it. The monitor guards the counts and is never held in a call to the broker, which could block for ever.
  */
 final class BatchSender {
     private static final int BATCH_MESSAGES = 1_000;
     private static final int BATCH_CHARACTERS = 1 << 20;
+    private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final Session session;
     private final MessageProducer producer;
@@ -26,7 +28,10 @@ final class BatchSender {
     private int pending;
     private long pendingCharacters;
     private long pendingLine;
-    private boolean inDoubt;
+
+    /** The last line of the latest commit that was begun. */
+    private long doubtfulLine;
+
     private boolean stopped;
 
     BatchSender(Connection connection, String queue, Map<String, String> headers, long skipped) throws JMSException {
@@ -40,10 +45,7 @@ final class BatchSender {
         }
     }
 
-    synchronized void send(String body, long line) {
-        if (stopped) {
-            throw new UserError("interrupted.");
-        }
+    void send(String body, long line) {
         try {
             Message message = session.createTextMessage(body);
             for (Map.Entry<String, String> header : headers.entrySet()) {
@@ -61,18 +63,23 @@ final class BatchSender {
         }
     }
 
-    synchronized void commit() {
-        if (pending == 0 || stopped) {
-            return;
+    void commit() {
+        synchronized (this) {
+            if (pending == 0 || stopped) {
+                return;
+            }
+            doubtfulLine = pendingLine;
         }
         try {
             session.commit();
         } catch (JMSException e) {
-            inDoubt = true;
             throw failed("a commit failed", e);
         }
-        committed += pending;
-        committedLine = pendingLine;
+        synchronized (this) {
+            committed += pending;
+            committedLine = pendingLine;
+            notifyAll();
+        }
         pending = 0;
         pendingCharacters = 0;
     }
@@ -81,12 +88,30 @@ final class BatchSender {
         return committed;
     }
 
-    /** Commits nothing more, and returns how far it got. */
-    synchronized String stop() {
+    synchronized boolean isStopped() {
+        return stopped;
+    }
+
+    /** Commits nothing more, and gives a commit that is under way a little time to end. */
+    synchronized void stop() {
         stopped = true;
+        long deadline = System.nanoTime() + STOP_NANOS;
+        try {
+            for (long left = STOP_NANOS;
+                    left > 0 && doubtfulLine > committedLine;
+                    left = deadline - System.nanoTime()) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Says how far an unfinished send got. */
+    synchronized String account() {
         String sent = "Committed " + Terminal.count(committed, "message") + " to " + queue;
-        if (inDoubt) {
-            return sent + ". Lines " + (committedLine + 1) + " to " + pendingLine
+        if (doubtfulLine > committedLine) {
+            return sent + ". Lines " + (committedLine + 1) + " to " + doubtfulLine
                     + " were either all committed or none: look at the queue before you go on with --skip.";
         }
         return committedLine == 0 ? sent + "." : sent + ". To send the rest, add --skip " + committedLine + ".";

@@ -82,12 +82,15 @@ public final class SendCommand implements Callable<Integer> {
             try (Progress progress = new Progress(err, "Sent", Progress.UNKNOWN)) {
                 send(new LineReader(in, settings.bytes(Key.MAX_MESSAGE_SIZE), sender::commit), sender, progress);
             } catch (UserError e) {
-                throw new UserError(e.getMessage() + " " + sender.stop(), e);
+                throw new UserError(e.getMessage() + " " + sender.account(), e);
             } finally {
                 JmsUtils.closeConnection(connection);
                 if (json) {
                     spec.commandLine().getOut().println("{\"committed\":" + sender.committed() + "}");
                 }
+            }
+            if (sender.isStopped()) {
+                return 1;
             }
             if (!json) {
                 String sent = Terminal.count(sender.committed(), "message");
@@ -99,9 +102,12 @@ public final class SendCommand implements Callable<Integer> {
 
     private void send(LineReader lines, BatchSender sender, Progress progress) {
         PrintWriter err = spec.commandLine().getErr();
-        StopSignal signal = new StopSignal(0, () -> err.println("drover: interrupted. " + sender.stop()));
+        StopSignal signal = new StopSignal(0, () -> {
+            sender.stop();
+            err.println("drover: interrupted. " + sender.account());
+        });
         try (signal) {
-            for (String line = lines.next(); line != null; line = lines.next()) {
+            for (String line = lines.next(); line != null && !sender.isStopped(); line = lines.next()) {
                 if (lines.number() > skip && !line.isBlank()) {
                     sender.send(line, lines.number());
                     progress.update(sender.committed());

@@ -162,7 +162,7 @@ final class LiveRoutes {
         definitions.sort(callersFirst().reversed());
         for (RouteDefinition definition : definitions) {
             Route route = context.getRoute(definition.getId());
-            if (route != null && !Boolean.FALSE.equals(route.isAutoStartup())) {
+            if (autoStartup && route != null && !Boolean.FALSE.equals(route.isAutoStartup())) {
                 start(route.getRouteId());
             }
         }

@@ -18,7 +18,11 @@ public final class RouteSet {
     private final Map<String, Part> beans = new LinkedHashMap<>();
     private final List<Part> globals = new ArrayList<>();
 
-    /** @throws UserError with a line for each file that is unreadable or malformed */
+    /**
+     * Reads the routes folder.
+     *
+     * @throws UserError with a line for each file that is unreadable or malformed
+     */
     public static RouteSet read(Settings settings) {
         return new RouteSet(RouteFolder.read(settings));
     }

@@ -30,7 +30,11 @@ public final class Validation {
         this.files = files;
     }
 
-    /** @throws UserError with the file, the line and the fix */
+    /**
+     * Validates the files in a context that holds only the Java routes so far.
+     *
+     * @throws UserError with the file, the line and the fix
+     */
     public static Validation of(CamelContext context, RouteSet files) {
         Validation validation = new Validation(context, files);
         try {

@@ -36,10 +36,10 @@ final class Instance implements AutoCloseable {
     private final Main main;
     private volatile @Nullable RouteWatcher watcher;
 
-    /** @throws UserError before any message is consumed, if a setting, a route, a port or the broker is at fault */
+    /** @throws UserError if a setting, a route, a port or the broker is at fault */
     Instance(Settings settings) {
         this.settings = settings;
-        // The broker and Camel each take about a second to load, so they do it side by side.
+        // The broker and Camel are both slow to load, so they do it side by side.
         broker = CompletableFuture.supplyAsync(this::prepareBroker, task -> new Thread(task, "drover-broker").start());
         started.push(
                 () -> broker.exceptionally(failure -> Optional.empty()).join().ifPresent(EmbeddedBroker::close));

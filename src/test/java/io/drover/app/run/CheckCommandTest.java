@@ -98,6 +98,7 @@ class CheckCommandTest {
                     camel.component.activemq.brokerURL=x       | Set drover.broker.url
                     camel.main.routes-reload-enabled=true      | can lose messages
                     camel.main.routes-builder-classes=a.Absent | a.Absent
+                    drover.broker.url=vm://new                 | must start with tcp://
                     drover.broker.url=localhost:1              | must start with tcp://
                     drover.broker.trust-store=absent.p12       | no such file
                     """)

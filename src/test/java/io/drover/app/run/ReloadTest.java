@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.camel.Consumer;
 import org.apache.camel.Route;
 import org.apache.camel.support.RoutePolicySupport;
@@ -110,6 +111,35 @@ class ReloadTest {
                 .isEmpty();
         assertThat(roundTrip()).isEqualTo("41");
         assertThat(consumer("other")).isSameAs(other);
+    }
+
+    /** Holds a resource between its init and destroy methods. */
+    public static final class Resource {
+        static final AtomicInteger OPEN = new AtomicInteger();
+
+        public void open() {
+            OPEN.incrementAndGet();
+        }
+
+        public void use() {}
+
+        public void release() {
+            OPEN.decrementAndGet();
+        }
+    }
+
+    @Test
+    void beansThatAreTriedOrReplacedAreDestroyed() throws IOException {
+        String yaml = bean("pool", Resource.class) + "      initMethod: open\n      destroyMethod: release\n"
+                + route("a", IN, "bean: {ref: pool, method: use}", OUT);
+        start(yaml);
+
+        assertThat(save(yaml.replace("to: activemq", "to: absent"))).hasSize(1);
+        assertThat(save(yaml.replace("initMethod: open", "initMethod: open\n      properties: {}")))
+                .isEmpty();
+        assertThat(Resource.OPEN).hasValue(1);
+        instance.close();
+        assertThat(Resource.OPEN).hasValue(0);
     }
 
     @Test
