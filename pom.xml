@@ -377,12 +377,15 @@
     <!-- Error Prone on all code and NullAway on the source: mvn -Plint clean test-compile -->
     <profile>
       <id>lint</id>
+      <properties>
+        <!-- The first warning ends the build. Pass this as false to list them all. -->
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
