@@ -133,7 +133,7 @@ public record Diagnosis(String word, String text) {
     }
 
     private static Diagnosis binding(PropertyBindingException failure) {
-        String name = failure.getPropertyName();
+        String name = String.valueOf(failure.getPropertyName());
 
         return failure.getCause() == null
                 ? new Diagnosis(name, "unknown option \"" + name + "\". Check its spelling.")

@@ -13,6 +13,8 @@ import org.apache.camel.FailedToCreateRouteException;
 import org.apache.camel.FailedToStartRouteException;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.support.service.ServiceHelper;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads route files into a new context and builds every endpoint and step, stopping just short of a start. {@code run}
@@ -41,7 +43,10 @@ public final class Validation {
             validation.load();
             context.init();
         } catch (Exception e) {
-            throw validation.explain(e);
+            UserError mistake = validation.explain(e);
+            // Camel regards a failed context as stopped, and would never destroy its beans.
+            ServiceHelper.stopService(context.getRegistry());
+            throw mistake;
         }
         validation.context.getRouteDefinitions().forEach(validation::verify);
         return validation;
@@ -119,7 +124,7 @@ public final class Validation {
         return new UserError(Diagnosis.describe(context, failure), failure);
     }
 
-    private UserError explain(String routeId, Exception failure) {
+    private UserError explain(@Nullable String routeId, Exception failure) {
         Part origin = origins.get(routeId);
         return origin != null
                 ? Diagnosis.of(context, origin, failure)
