@@ -1,6 +1,13 @@
 package io.drover.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.drover.component.DroverComponent;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -8,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import org.apache.activemq.ActiveMQConnectionFactory;
@@ -17,11 +25,11 @@ import org.apache.camel.RoutesBuilder;
 import org.apache.camel.builder.LambdaRouteBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.jms.JmsComponent;
-import org.apache.camel.component.properties.PropertiesComponent;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.spi.RoutesLoader;
 import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
 
 /** What a test asked for, and the making of a Camel context from it. */
 final class KitContext {
@@ -77,13 +85,20 @@ final class KitContext {
         return context;
     }
 
-    /** Files are read apart from the context's own properties, where they would outrank the test's values. */
-    private Properties readFiles(CamelContext context) {
-        PropertiesComponent files = new PropertiesComponent();
-        files.setCamelContext(context);
-        propertyFiles.forEach(files::addLocation);
-        files.init();
-        return files.loadProperties();
+    /** Reads them as the executable does: as UTF-8, with or without a byte order mark. */
+    private Properties readFiles(CamelContext context) throws IOException {
+        Properties read = new Properties();
+        for (String location : propertyFiles) {
+            try (InputStream file = ResourceHelper.resolveMandatoryResourceAsInputStream(context, location)) {
+                String text = UTF_8.newDecoder()
+                        .decode(ByteBuffer.wrap(file.readAllBytes()))
+                        .toString();
+                read.load(new StringReader(text.replaceFirst("^\uFEFF", "")));
+            } catch (CharacterCodingException e) {
+                throw new IllegalArgumentException(location + " is not UTF-8 text. Save it as UTF-8.", e);
+            }
+        }
+        return read;
     }
 
     private static JmsComponent jmsComponent(CamelContext context, String name) {
@@ -96,7 +111,7 @@ final class KitContext {
     }
 
     private static void configure(CamelContext context, String scheme, Properties properties) {
-        DroverComponent component = (DroverComponent) context.getComponent(scheme, true, false);
+        var component = (DroverComponent) Objects.requireNonNull(context.getComponent(scheme, true, false), scheme);
         component.setRetryDelayLimit(RETRY_DELAY);
         String prefix = "camel.component." + scheme + ".";
         for (String name : properties.stringPropertyNames()) {

@@ -69,18 +69,19 @@ class DroverExtensionTest {
     @Test
     void aServicesPropertiesSetPlaceholdersAndDefaultsButNotTheBroker(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("application.properties"), """
+                \uFEFFcamel.component.competing.retry-delays=1h\r
                 camel.component.activemq.brokerURL=vm://elsewhere?create=false
-                camel.component.competing.retry-delays=1h
                 source=in
+                wanted=Zoë
                 target=from-file
                 """);
         drover.properties("file:" + file).property("target", "from-test");
         drover.route(r -> r.from("competing:activemq:queue:{{source}}")
-                .validate(r.body().isEqualTo("good"))
+                .validate(r.body().isEqualTo(r.constant("{{wanted}}")))
                 .to("activemq:queue:{{target}}"));
-        drover.send("in", "good", "bad");
+        drover.send("in", "Zoë", "bad");
 
-        assertThat(drover.bodies("from-test")).containsExactly("good");
+        assertThat(drover.bodies("from-test")).containsExactly("Zoë");
         assertThat(drover.deadLetters("in")).extracting(QueuedMessage::attempts).containsExactly(2);
     }
 }
