@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A subscription through an ordinary JMS consumer. The provider's own settings decide what it fetches ahead. */
 final class PlainSubscription extends Subscription {
     /** JMS has no safe way to wake a receiver, so it waits in short turns. */
-    private static final long LONGEST_WAIT_MILLIS = 250;
+    static final long LONGEST_WAIT_MILLIS = 250;
 
     private final MessageConsumer consumer;
     private long arrivals;

@@ -15,6 +15,7 @@ import org.springframework.util.ClassUtils;
 /** A kind of broker. This class does everything in plain JMS; subclasses use what their broker offers beyond that. */
 public class Provider {
     private static final String ACTIVEMQ_FACTORY = "org.apache.activemq.ActiveMQConnectionFactory";
+    private static final String ARTEMIS_FACTORY = "org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory";
 
     private final Login login;
 
@@ -28,6 +29,9 @@ public class Provider {
      */
     public static Provider of(ConnectionFactory factory, @Nullable String user, @Nullable String password) {
         Login login = Login.unwrap(factory, user, password);
+        if (isA(login.factory(), ARTEMIS_FACTORY)) {
+            return ArtemisProvider.create(login);
+        }
         return isA(login.factory(), ACTIVEMQ_FACTORY) ? ClassicProvider.create(login) : new Provider(login);
     }
 
