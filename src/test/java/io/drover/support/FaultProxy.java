@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.LoggerFactory;
 
@@ -33,13 +34,20 @@ public final class FaultProxy implements AutoCloseable {
     private static final byte OPENWIRE_ONE_PHASE_COMMIT = 2;
     private static final byte OPENWIRE_ANSWER = 30;
 
-    private record Trap(boolean letCommitThrough, CompletableFuture<Void> sprung) {}
+    private enum Action {
+        DROP_COMMIT,
+        HOLD_COMMIT,
+        DROP_ANSWER
+    }
+
+    private record Trap(Action action, CompletableFuture<Void> sprung) {}
 
     private final ServerSocket listener;
-    private final int brokerPort;
     private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final AtomicReference<Trap> armed = new AtomicReference<>();
+    private final AtomicInteger attempts = new AtomicInteger();
     private volatile CompletableFuture<Void> thawed = CompletableFuture.completedFuture(null);
+    private volatile int brokerPort;
     private volatile boolean refusing;
 
     /** Listens on a free port. The broker on {@code brokerPort} need not be up yet. */
@@ -64,6 +72,16 @@ public final class FaultProxy implements AutoCloseable {
 
     public String url() {
         return "tcp://127.0.0.1:" + port();
+    }
+
+    /** Leads new connections to another port, for a broker that has come back elsewhere. */
+    public void redirect(int port) {
+        brokerPort = port;
+    }
+
+    /** Counts the connections that clients have ever tried to make. */
+    public int attempts() {
+        return attempts.get();
     }
 
     /** Counts the connections that neither side has closed. */
@@ -97,12 +115,17 @@ public final class FaultProxy implements AutoCloseable {
 
     /** Drops the next commit and its connection. The result completes when that has happened. */
     public CompletableFuture<Void> cutBeforeNextCommit() {
-        return arm(false);
+        return arm(Action.DROP_COMMIT);
+    }
+
+    /** Freezes at the next commit, which is dropped with its connection at {@link #thaw}. */
+    public CompletableFuture<Void> freezeAtNextCommit() {
+        return arm(Action.HOLD_COMMIT);
     }
 
     /** Lets the next commit reach the broker, then drops its answer and its connection. */
     public CompletableFuture<Void> cutAfterNextCommit() {
-        return arm(true);
+        return arm(Action.DROP_ANSWER);
     }
 
     @Override
@@ -112,8 +135,8 @@ public final class FaultProxy implements AutoCloseable {
         thaw();
     }
 
-    private CompletableFuture<Void> arm(boolean letCommitThrough) {
-        Trap trap = new Trap(letCommitThrough, new CompletableFuture<>());
+    private CompletableFuture<Void> arm(Action action) {
+        Trap trap = new Trap(action, new CompletableFuture<>());
         armed.set(trap);
         return trap.sprung();
     }
@@ -158,6 +181,7 @@ public final class FaultProxy implements AutoCloseable {
         }
 
         void open() throws IOException {
+            attempts.incrementAndGet();
             links.add(this);
             try {
                 if (refusing || listener.isClosed()) {
@@ -230,11 +254,18 @@ public final class FaultProxy implements AutoCloseable {
                 return false;
             }
             caught = armed.getAndSet(null);
-            return caught != null && !caught.letCommitThrough();
+            if (caught != null && caught.action() == Action.HOLD_COMMIT) {
+                freeze();
+                caught.sprung().complete(null);
+                thawed.join();
+            }
+            return caught != null && caught.action() != Action.DROP_ANSWER;
         }
 
         private boolean dropsAnswer(byte[] frame) {
-            return caught != null && frame[0] == (artemis ? ARTEMIS_ANSWER : OPENWIRE_ANSWER);
+            return caught != null
+                    && caught.action() == Action.DROP_ANSWER
+                    && frame[0] == (artemis ? ARTEMIS_ANSWER : OPENWIRE_ANSWER);
         }
     }
 }
