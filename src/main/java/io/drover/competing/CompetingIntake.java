@@ -29,6 +29,8 @@ public final class CompetingIntake implements Intake {
     private boolean scaling;
 
     /**
+     * The settings that the consumers share.
+     *
      * @param prefetch 0 for adaptive
      * @param commitBatch the most messages in a transaction
      * @param byteBudget for all fetched messages together

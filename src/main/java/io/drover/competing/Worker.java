@@ -8,7 +8,7 @@ import io.drover.delivery.Pacer;
 import io.drover.failure.Attempts;
 import io.drover.failure.Gate;
 import io.drover.failure.RouteParts;
-import io.drover.failure.Settlement;
+import io.drover.failure.Transaction;
 import io.drover.failure.Verdict;
 import io.drover.observe.Lane;
 import io.drover.provider.Received;
@@ -32,8 +32,8 @@ final class Worker {
     private final CommitPolicy commitPolicy;
     private final BusyClock busy = new BusyClock();
     private volatile boolean retired;
-    private volatile int unsettled;
-    private volatile @Nullable Subscription current;
+    private volatile boolean handling;
+    private volatile @Nullable Transaction current;
 
     Worker(Lane lane, RouteParts parts, Attempts attempts, CompetingIntake.Tuning tuning, CompetingIntake pool) {
         this.lane = lane;
@@ -58,17 +58,21 @@ final class Worker {
     }
 
     int unsettled() {
-        return unsettled;
+        Transaction transaction = current;
+        return transaction == null ? 0 : (handling ? 1 : 0) + transaction.unsettled();
     }
 
     int held() {
-        Subscription subscription = current;
-        return unsettled + (subscription == null ? 0 : subscription.buffered());
+        Transaction transaction = current;
+        return transaction == null
+                ? 0
+                : unsettled() + transaction.subscription().buffered();
     }
 
     /** Stops the flow to this consumer, if it is about to give its messages back. */
     void halt() {
-        Subscription subscription = current;
+        Transaction transaction = current;
+        Subscription subscription = transaction == null ? null : transaction.subscription();
         if (subscription != null && !subscription.halted()) {
             try {
                 subscription.halt();
@@ -106,8 +110,8 @@ final class Worker {
     private boolean serve(Gate.Access access) {
         return parts.links().use(lane.id() - 1, link -> {
             try (Subscription subscription = link.subscribe(parts.source(), sparse() ? 0 : 1);
-                    Settlement.Transaction transaction = parts.settlement().on(subscription)) {
-                current = subscription;
+                    Transaction transaction = parts.settlement().on(subscription)) {
+                current = transaction;
                 parts.links().subscribed();
                 new Shift(subscription, transaction, access).work();
                 if (subscription.pinned() && !retired && gate.access() != Gate.Access.OPEN) {
@@ -115,7 +119,7 @@ final class Worker {
                 }
             } finally {
                 current = null;
-                unsettled = 0;
+                handling = false;
                 busy.set(false);
             }
         });
@@ -130,12 +134,12 @@ final class Worker {
     /** The life of one subscription. */
     private final class Shift {
         private final Subscription subscription;
-        private final Settlement.Transaction transaction;
+        private final Transaction transaction;
         private final Gate.Access access;
         private final boolean settlesLate = parts.provider().settlesLate();
         private int prefetch;
 
-        Shift(Subscription subscription, Settlement.Transaction transaction, Gate.Access access) {
+        Shift(Subscription subscription, Transaction transaction, Gate.Access access) {
             this.subscription = subscription;
             this.transaction = transaction;
             this.access = access;
@@ -177,7 +181,7 @@ final class Worker {
             if (over()) {
                 return null;
             }
-            Received received = transaction.size() > 0 ? subscription.receive(0) : null;
+            Received received = transaction.unsettled() > 0 ? subscription.receive(0) : null;
             if (received != null) {
                 return received;
             }
@@ -189,7 +193,7 @@ final class Worker {
                 received = subscription.receive(IDLE);
                 long waited = System.nanoTime() - idleSince;
                 if (received != null) {
-                    unsettled = 1;
+                    handling = true;
                     // A turn that was booked long ago would let all idle consumers start at once.
                     if (waited > Pacer.SLACK) {
                         awaitTurn();
@@ -213,7 +217,7 @@ final class Worker {
             if (transaction.size() == 0) {
                 commitPolicy.open();
             }
-            unsettled = transaction.size() + 1;
+            handling = true;
             busy.set(true);
             long began = System.nanoTime();
             var turn = new Attempts.Turn(envelope, subscription, envelope.grouped(), access == Gate.Access.PROBE);
@@ -231,10 +235,13 @@ final class Worker {
                 return false;
             }
             transaction.add(settle);
+            handling = false;
             // Without late settlement, a message of a group could never be left out of its neighbours' commit.
             boolean mayGroup = !alone && !sparse() && (settlesLate || !envelope.grouped());
-            if (!mayGroup || commitPolicy.due(transaction.size(), Math.min(prefetch, target()))) {
+            if (!mayGroup) {
                 commit();
+            } else if (commitPolicy.due(transaction.size(), Math.min(prefetch, target()))) {
+                commitBehind();
             }
             return true;
         }
@@ -251,23 +258,29 @@ final class Worker {
         /** Commits the finished messages without the one in hand, where the provider can. */
         private void commitNeighbours() throws JMSException {
             if (settlesLate) {
-                transaction.commit();
+                transaction.commitBehind();
+                transaction.awaitCommit();
             }
         }
 
         private void commit() throws JMSException {
-            if (transaction.size() == 0) {
-                return;
+            if (transaction.size() > 0) {
+                commitBehind();
             }
+            transaction.awaitCommit();
+        }
+
+        /** Commits while the next messages are worked on. */
+        private void commitBehind() throws JMSException {
             int previous = prefetch;
             prefetch = target();
             // Before the commit, because the commit is what makes the broker send more.
             subscription.prefetch(sparse() || over() ? 0 : prefetch);
             boolean hoarding =
                     tuning.prefetch() == 0 && !subscription.pinned() && prefetchPolicy.hoards(subscription.buffered());
-            transaction.commit();
-            unsettled = 0;
-            if (hoarding && previous > 1 && subscription.buffered() >= prefetch) {
+            transaction.commitBehind();
+            if (hoarding && previous > 1) {
+                transaction.awaitCommit();
                 giveBack(previous);
             }
         }

@@ -18,7 +18,7 @@ public final class Pacer {
         this.clock = clock;
     }
 
-    /** @param perSecond 0 for no limit */
+    /** Sets the rate; 0 is no limit. */
     public synchronized void limit(double perSecond) {
         if (perSecond != rate) {
             rate = perSecond;

@@ -48,7 +48,7 @@ public final class TimeLimit implements AutoCloseable {
                 job -> crew.platformThread("attempt", job));
     }
 
-    /** @param ordered whether nothing may follow this attempt until it has really ended */
+    /** Runs an attempt. If it is {@code ordered}, nothing may follow it until it has really ended. */
     public Outcome run(Envelope envelope, boolean ordered, Supplier<Outcome> attempt) {
         if (limit.isZero()) {
             return attempt.get();

@@ -32,6 +32,8 @@ public final class DispatcherIntake implements Intake {
     private volatile String blockingKey = "";
 
     /**
+     * The settings of a dispatcher.
+     *
      * @param window the most messages held, or 0 to choose it
      * @param commitBatch the most messages in a transaction
      * @param byteBudget for all held messages together

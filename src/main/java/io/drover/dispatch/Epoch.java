@@ -1,6 +1,7 @@
 package io.drover.dispatch;
 
 import io.drover.failure.Settlement;
+import io.drover.failure.Transaction;
 import io.drover.failure.Verdict;
 import io.drover.provider.Subscription;
 import jakarta.jms.JMSException;
@@ -92,7 +93,7 @@ final class Epoch {
     /** The committer's loop. */
     void commitUntilOver() {
         committer = Thread.currentThread();
-        try (Settlement.Transaction transaction = settlement.on(subscription)) {
+        try (Transaction transaction = settlement.on(subscription)) {
             while (!over) {
                 if (!commitGroup(transaction)) {
                     parked = true;
@@ -110,25 +111,34 @@ final class Epoch {
         }
     }
 
-    private boolean commitGroup(Settlement.Transaction transaction) throws JMSException {
+    /** The broker works through one group while the sends of the next are written. */
+    private boolean commitGroup(Transaction transaction) throws JMSException {
+        long early = addFinished(transaction);
+        if (transaction.size() == 0) {
+            return false;
+        }
+        transaction.awaitCommit();
+        long bytes = early + addFinished(transaction);
+        int messages = transaction.size();
+        transaction.commitBehind(() -> {
+            window.settled(messages, bytes);
+            unsettled.addAndGet(-messages);
+            subscription.wake();
+        });
+        return true;
+    }
+
+    /** Returns the bytes that the added messages take in the window. */
+    private long addFinished(Transaction transaction) throws JMSException {
         // Half the window at most, so that the performers have the other half meanwhile.
         int most = Math.min(commitBatch, Math.max(1, (window.held() + 1) / 2));
         long bytes = 0;
-        for (Verdict.Settle verdict = finished.poll();
-                verdict != null;
-                verdict = transaction.size() < most ? finished.poll() : null) {
+        while (transaction.size() < most && !finished.isEmpty()) {
+            Verdict.Settle verdict = finished.remove();
             transaction.add(verdict);
             bytes += verdict.envelope().received().bytes();
         }
-        int messages = transaction.size();
-        if (messages == 0) {
-            return false;
-        }
-        transaction.commit();
-        window.settled(messages, bytes);
-        unsettled.addAndGet(-messages);
-        subscription.wake();
-        return true;
+        return bytes;
     }
 
     /** Stops the committer and waits for it: a commit after the subscription has closed would acknowledge nothing. */

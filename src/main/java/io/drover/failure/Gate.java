@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -43,7 +44,7 @@ public final class Gate {
     private final Condition changed = lock.newCondition();
     // Written under the lock. The set is replaced, never changed.
     private volatile Set<Reason> reasons = EnumSet.noneOf(Reason.class);
-    private volatile long version;
+    private final AtomicLong version = new AtomicLong();
     private volatile String trippedBy = "";
 
     public Gate(String routeId, int breakerThreshold) {
@@ -143,7 +144,7 @@ public final class Gate {
     public void signal() {
         lock.lock();
         try {
-            version = version + 1;
+            version.incrementAndGet();
             changed.signalAll();
         } finally {
             lock.unlock();
@@ -153,7 +154,7 @@ public final class Gate {
 
     /** Returns a number that {@link #signal} changes. */
     public long version() {
-        return version;
+        return version.get();
     }
 
     /** Waits until the condition holds, looking again at each change, and returns false if time ran out first. */

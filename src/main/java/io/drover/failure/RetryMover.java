@@ -113,7 +113,7 @@ final class RetryMover implements Runnable {
 
     private static void commit(Subscription subscription, List<Received> moved) throws JMSException {
         if (!moved.isEmpty()) {
-            subscription.commit(moved);
+            Subscription.await(subscription.commit(moved));
             moved.clear();
         }
     }

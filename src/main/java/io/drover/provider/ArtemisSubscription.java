@@ -8,6 +8,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.ResourceAllocationException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.apache.activemq.artemis.api.core.ActiveMQAddressFullException;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -162,7 +163,7 @@ final class ArtemisSubscription extends Subscription {
     }
 
     @Override
-    void acknowledge(List<Received> settled) throws JMSException {
+    CompletableFuture<?> acknowledgeAndCommit(List<Received> settled) throws JMSException {
         inTransaction = false;
         try {
             for (Received received : settled) {
@@ -171,5 +172,6 @@ final class ArtemisSubscription extends Subscription {
         } catch (ActiveMQException e) {
             throw convertFromActiveMQException(e);
         }
+        return super.acknowledgeAndCommit(settled);
     }
 }

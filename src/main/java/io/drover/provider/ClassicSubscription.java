@@ -10,11 +10,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQMessageTransformation;
 import org.apache.activemq.ActiveMQSession;
+import org.apache.activemq.AsyncCallback;
+import org.apache.activemq.TransactionContext;
 import org.apache.activemq.blob.BlobDownloader;
 import org.apache.activemq.command.ActiveMQBlobMessage;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -22,6 +25,8 @@ import org.apache.activemq.command.ActiveMQObjectMessage;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.MessageAck;
 import org.apache.activemq.command.MessageDispatch;
+import org.apache.activemq.command.TransactionId;
+import org.apache.activemq.command.TransactionInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,10 +179,35 @@ final class ClassicSubscription extends Subscription {
         super.transmit(through, output, confirm);
     }
 
-    /** The broker keeps messages in the order it sent them, so each run of neighbours needs one acknowledgement. */
+    /** Does what the session's commit does, without waiting for the answer. */
     @Override
-    void acknowledge(List<Received> settled) throws JMSException {
-        session.getTransactionContext().begin();
+    CompletableFuture<?> acknowledgeAndCommit(List<Received> settled) throws JMSException {
+        TransactionContext context = session.getTransactionContext();
+        context.begin();
+        TransactionId id = context.getTransactionId();
+        acknowledge(settled, id);
+        context.cleanup();
+        CompletableFuture<List<Received>> answer = new CompletableFuture<>();
+        connection.syncSendPacket(
+                new TransactionInfo(
+                        connection.getConnectionInfo().getConnectionId(), id, TransactionInfo.COMMIT_ONE_PHASE),
+                new AsyncCallback() {
+                    @Override
+                    public void onSuccess() {
+                        answer.complete(settled);
+                    }
+
+                    @Override
+                    public void onException(JMSException error) {
+                        link().fail(error);
+                        answer.completeExceptionally(error);
+                    }
+                });
+        return answer;
+    }
+
+    /** The broker keeps messages in the order it sent them, so each run of neighbours needs one acknowledgement. */
+    private void acknowledge(List<Received> settled, TransactionId transaction) throws JMSException {
         List<Received> ordered = new ArrayList<>(settled);
         ordered.sort(Comparator.comparingLong(Received::position));
         int first = 0;
@@ -187,7 +217,7 @@ final class ClassicSubscription extends Subscription {
                 MessageAck ack = (MessageAck) ordered.get(last).handle();
                 ack.setFirstMessageId(((MessageAck) ordered.get(first).handle()).getLastMessageId());
                 ack.setMessageCount(last - first + 1);
-                ack.setTransactionId(session.getTransactionContext().getTransactionId());
+                ack.setTransactionId(transaction);
                 connection.asyncSendPacket(ack);
                 first = last + 1;
             }

@@ -79,7 +79,7 @@ public final class Links {
 
     /** Notes that the route has a subscription again, which ends an outage. */
     public void subscribed() {
-        if (!trouble.get().isEmpty()) {
+        if (!trouble().isEmpty()) {
             String ended = trouble.getAndSet("");
             if (!ended.isEmpty() && !ended.equals(NOT_YET)) {
                 LOG.info("Route \"{}\" is connected to its broker", routeId);
@@ -89,7 +89,7 @@ public final class Links {
 
     /** Returns why the route has no broker, or an empty string when it has one. */
     public String trouble() {
-        return trouble.get();
+        return Objects.requireNonNull(trouble.get());
     }
 
     private void report(Throwable error) {

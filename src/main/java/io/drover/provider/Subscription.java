@@ -5,6 +5,8 @@ import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jms.support.JmsUtils;
 
@@ -107,15 +109,32 @@ public abstract class Subscription implements AutoCloseable {
 
     /**
      * Acknowledges these messages and commits them with the sends so far. Unless the provider settles late, they must
-     * be all that was received since the last commit.
+     * be all that was received since the last commit. The next transaction may begin at once, but must not be committed
+     * until this one has succeeded.
+     *
+     * @return completes with the broker's answer, perhaps on a thread that must not be held up
      */
-    public final void commit(List<Received> settled) throws JMSException {
+    public final CompletableFuture<?> commit(List<Received> settled) throws JMSException {
         link.check();
-        acknowledge(settled);
-        session.commit();
+        return acknowledgeAndCommit(settled);
     }
 
-    void acknowledge(List<Received> settled) throws JMSException {}
+    CompletableFuture<?> acknowledgeAndCommit(List<Received> settled) throws JMSException {
+        session.commit();
+        return CompletableFuture.completedFuture(settled);
+    }
+
+    /** Waits for the answer to a commit. */
+    public static void await(CompletableFuture<?> commit) throws JMSException {
+        try {
+            commit.get();
+        } catch (ExecutionException | InterruptedException e) {
+            if (e.getCause() instanceof JMSException refusal) {
+                throw refusal;
+            }
+            throw (JMSException) new JMSException("the commit was not answered: " + e).initCause(e);
+        }
+    }
 
     /** Rolls back what is uncommitted and gives all unacknowledged messages back. */
     @Override

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
@@ -56,7 +57,7 @@ final class Handler implements Processor {
 
     @Override
     public void process(Exchange exchange) throws InterruptedException {
-        handle(exchange.getMessage().getHeader(Load.NUMBER_PROPERTY, Integer.class));
+        handle(Objects.requireNonNull(exchange.getMessage().getHeader(Load.NUMBER_PROPERTY, Integer.class)));
     }
 
     void handle(int number) throws InterruptedException {

@@ -8,6 +8,7 @@ import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
 import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.command.ConsumerInfo;
+import org.apache.activemq.command.ExceptionResponse;
 import org.apache.activemq.command.Message;
 import org.apache.activemq.command.MessageAck;
 import org.apache.activemq.command.Response;
@@ -101,7 +102,16 @@ final class Meter {
         @Override
         public FutureResponse asyncRequest(Object command, ResponseCallback callback) throws IOException {
             sending(command);
-            return next.asyncRequest(command, callback);
+            // A result can be taken only once, so the caller gets a copy.
+            FutureResponse copy = new FutureResponse(callback, this);
+            next.asyncRequest(command, answer -> {
+                try {
+                    copy.set((Response) answered(command, answer.getResult()));
+                } catch (IOException e) {
+                    copy.set(new ExceptionResponse(e));
+                }
+            });
+            return copy;
         }
 
         @Override

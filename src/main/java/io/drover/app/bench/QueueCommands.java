@@ -53,8 +53,10 @@ record QueueCommands(Load load) {
     private Sample lines(Rig rig, boolean raw) throws Exception {
         Shell shell = new Shell(rig);
         String body = load.body();
-        Path sent = Files.write(shell.home().resolve("sent.txt"), (Iterable<String>)
-                IntStream.range(0, load.messages()).mapToObj(number -> number + body)::iterator);
+        Path sent = Files.write(
+                shell.home().resolve("sent.txt"), (Iterable<String>) () -> IntStream.range(0, load.messages())
+                        .mapToObj(number -> number + body)
+                        .iterator());
         Path received = raw ? shell.home().resolve("received.txt") : shell.output();
         try (Rig.Lease lease = rig.lease()) {
             String queue = lease.queues().input();

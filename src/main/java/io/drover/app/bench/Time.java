@@ -9,6 +9,7 @@ final class Time {
     static final double NANOS_PER_SECOND = 1e9;
     static final double NANOS_PER_MILLI = 1e6;
 
+    @SuppressWarnings("TimeInStaticInitializer") // The gap between two clocks, which is the same at any time.
     private static final long OFFSET = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now()) - System.nanoTime();
 
     private Time() {}

@@ -5,6 +5,6 @@ interface Trial {
     /** Warms up, and chooses any setting that is found by trying. Called once, before any timed run of the workload. */
     default void prepare(Rig rig) throws Exception {}
 
-    /** @throws RunFailure if the output is wrong */
+    /** Makes one timed run, and throws {@link RunFailure} if its output is wrong. */
     Sample run(Rig rig) throws Exception;
 }
