@@ -308,6 +308,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Most tests wait for a broker or a child process, and each has ports and folders of its own. -->
+          <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
-<!-- Layout belongs to Spotless; these rules catch what a formatter can't. -->
+<!-- Layout belongs to Spotless, and unused code to Error Prone; these rules catch the rest. -->
 <module name="Checker">
   <module name="FileLength">
     <property name="max" value="450"/>
@@ -25,6 +25,5 @@
     <module name="SimplifyBooleanExpression"/>
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
-    <module name="UnusedLocalVariable"/>
   </module>
 </module>

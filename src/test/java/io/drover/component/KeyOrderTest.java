@@ -22,6 +22,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,7 +50,7 @@ class KeyOrderTest extends OnABroker {
                 .process(exchange -> {
                     Object key = exchange.getMessage().getHeader("account");
                     overlaps.addAndGet(running.add(key) ? 0 : 1);
-                    Thread.yield();
+                    LockSupport.parkNanos(20_000); // Gives an overlap time to happen.
                     running.remove(key);
                 })
                 .filter(exchange -> number(exchange) % 50 == 0)

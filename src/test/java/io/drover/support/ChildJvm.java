@@ -43,6 +43,8 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     /**
+     * Starts a JVM on part of this one's class path.
+     *
      * @param jvmOptions they follow the quick-start defaults, and so override them
      * @param keep which entries of the class path the child gets, by file name
      */
