@@ -2,6 +2,7 @@ package io.drover.dispatch;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.drover.provider.Place;
 import io.drover.provider.Received;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +27,7 @@ final class Gathering {
     private final List<Received> gathered = new ArrayList<>();
     private final long startedAt;
     private final int goal;
-    private final Set<Long> awaited = new HashSet<>();
+    private final Set<Place> awaited = new HashSet<>();
     private boolean afterCrash;
     private boolean amidRedeliveries;
     private boolean offering;
@@ -42,13 +43,13 @@ final class Gathering {
 
     void add(Received received) {
         gathered.add(received);
-        awaited.remove(received.sequence());
+        awaited.remove(received.place());
         amidRedeliveries = received.redelivered();
         afterCrash |= amidRedeliveries;
     }
 
     /** Notes earlier messages that the broker still has, and returns whether they are worth waiting for. */
-    boolean await(Set<Long> overtaken) {
+    boolean await(Set<Place> overtaken) {
         // Those already awaited did not come although there was room, so another consumer has them.
         boolean news = awaited.addAll(overtaken);
         offering &= !news;
@@ -85,7 +86,7 @@ final class Gathering {
     }
 
     List<Received> inQueueOrder() {
-        gathered.sort(Comparator.comparingLong(Received::sequence));
+        gathered.sort(Comparator.comparing(Received::place));
         return gathered;
     }
 }

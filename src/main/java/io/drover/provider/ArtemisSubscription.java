@@ -107,7 +107,7 @@ final class ArtemisSubscription extends Subscription {
             }
             inTransaction = true;
             arrivals++;
-            return new Received(jms, arrivals, arrivals, deliveries(message), 0, message);
+            return new Received(jms, arrivals, new Place(0, arrivals), deliveries(message), 0, message);
         } catch (ActiveMQException e) {
             throw convertFromActiveMQException(e);
         }

@@ -82,10 +82,14 @@ final class ClassicSubscription extends Subscription {
         return new Received(
                 readable(dispatch),
                 ++arrivals,
-                dispatch.getMessage().getMessageId().getBrokerSequenceId(),
+                place((ActiveMQMessage) dispatch.getMessage()),
                 dispatch.getRedeliveryCounter() + 1,
                 dispatch.getMessage().getSize(),
                 new MessageAck(dispatch, MessageAck.STANDARD_ACK_TYPE, 1));
+    }
+
+    private static Place place(ActiveMQMessage message) {
+        return new Place(message.getBrokerInTime(), message.getMessageId().getBrokerSequenceId());
     }
 
     /** Does for the message what an ordinary consumer would. */
@@ -135,21 +139,19 @@ final class ClassicSubscription extends Subscription {
      * sent to this subscription since the first of these can be left out, and there is next to nothing to transfer.
      */
     @Override
-    public Set<Long> overtakenBy(List<Received> held) throws JMSException {
+    public Set<Place> overtakenBy(List<Received> held) throws JMSException {
         long firstOut = Long.MAX_VALUE;
-        long lastIn = 0;
-        TreeSet<Long> sequences = new TreeSet<>();
+        TreeSet<Place> places = new TreeSet<>();
         for (Received received : held) {
             ActiveMQMessage message = (ActiveMQMessage) received.message();
             firstOut = Math.min(firstOut, message.getBrokerOutTime());
-            lastIn = Math.max(lastIn, message.getBrokerInTime());
-            sequences.add(received.sequence());
+            places.add(received.place());
         }
-        String selector = "JMSActiveMQBrokerInTime <= " + lastIn + " AND JMSActiveMQBrokerOutTime < " + firstOut
-                + (source.selector() == null ? "" : " AND (" + source.selector() + ")");
+        String selector = "JMSActiveMQBrokerInTime <= " + places.last().storedAt() + " AND JMSActiveMQBrokerOutTime < "
+                + firstOut + (source.selector() == null ? "" : " AND (" + source.selector() + ")");
         return link().browse(source.name(), selector, MOST_SOUGHT).stream()
-                .map(message -> ((ActiveMQMessage) message).getMessageId().getBrokerSequenceId())
-                .filter(sequence -> sequence < sequences.last() && !sequences.contains(sequence))
+                .map(message -> place((ActiveMQMessage) message))
+                .filter(place -> place.compareTo(places.last()) < 0 && !places.contains(place))
                 .collect(Collectors.toSet());
     }
 

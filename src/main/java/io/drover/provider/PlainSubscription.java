@@ -34,6 +34,6 @@ final class PlainSubscription extends Subscription {
             deliveries = Math.max(deliveries, count.intValue());
         }
         arrivals++;
-        return new Received(message, arrivals, arrivals, deliveries, 0, message);
+        return new Received(message, arrivals, new Place(0, arrivals), deliveries, 0, message);
     }
 }

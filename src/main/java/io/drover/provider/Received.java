@@ -7,12 +7,12 @@ import jakarta.jms.Message;
  *
  * @param message the message
  * @param position its place among the arrivals of its subscription, without gaps
- * @param sequence its place in the queue, where the provider tells; otherwise the same as {@code position}
+ * @param place its place in the queue, where the provider tells; otherwise among the arrivals
  * @param deliveries how often the broker has handed it out, this time included
  * @param bytes roughly what it takes in memory
  * @param handle what its subscription needs to acknowledge it
  */
-public record Received(Message message, long position, long sequence, int deliveries, int bytes, Object handle) {
+public record Received(Message message, long position, Place place, int deliveries, int bytes, Object handle) {
     public boolean redelivered() {
         return deliveries > 1;
     }

@@ -53,8 +53,8 @@ public abstract class Subscription implements AutoCloseable {
         return false;
     }
 
-    /** Returns the sequences of some messages, if there are any, that are before one of these in the queue and have not come. */
-    public Set<Long> overtakenBy(List<Received> held) throws JMSException {
+    /** Returns the places of some messages, if there are any, that are before one of these in the queue and have not come. */
+    public Set<Place> overtakenBy(List<Received> held) throws JMSException {
         return Set.of();
     }
 

@@ -3,6 +3,7 @@ package io.drover.dispatch;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.provider.Place;
 import io.drover.provider.Received;
 import java.util.concurrent.atomic.AtomicLong;
 import net.jqwik.api.ForAll;
@@ -15,7 +16,7 @@ class WindowTest {
     private final AtomicLong now = new AtomicLong();
 
     private static Received received(long sequence, int deliveries) {
-        return new Received(new ActiveMQMessage(), 0, sequence, deliveries, 0, "");
+        return new Received(new ActiveMQMessage(), 0, new Place(0, sequence), deliveries, 0, "");
     }
 
     @Property(seed = "20270102", tries = 200)
@@ -43,7 +44,9 @@ class WindowTest {
 
         assertThat(gathering.settled()).isTrue();
         assertThat(gathering.complete(3, gathering.limit(3))).isTrue();
-        assertThat(gathering.inQueueOrder()).extracting(Received::sequence).containsExactly(5L, 7L, 9L);
+        assertThat(gathering.inQueueOrder())
+                .extracting(received -> received.place().serial())
+                .containsExactly(5L, 7L, 9L);
     }
 
     @Test

@@ -41,6 +41,18 @@ class KeyOrderTest {
     }
 
     @Test
+    void messagesStoredBeforeABrokerRestartStayAheadOfLaterOnes() throws Exception {
+        try (Scenario scenario = Scenario.withKillableBroker(Vendor.CLASSIC, Subject.DISPATCHER, Url.TCP)) {
+            scenario.workload.evenKeys(10);
+            scenario.send(200);
+            scenario.crashBroker();
+            scenario.send(200);
+            scenario.startService();
+            scenario.verify();
+        }
+    }
+
+    @Test
     void competingConsumersKeepGroupOrderThroughRetriesAndACleanStop() throws Exception {
         try (Scenario scenario = Scenario.of(Vendor.CLASSIC, Subject.COMPETING_IN_GROUPS, Url.TCP)) {
             stopInMidWork(scenario);
