@@ -22,12 +22,14 @@ import org.apache.activemq.command.MessageDispatch;
  *
  * <p>Each dispatch is noted in a memory-mapped table, which costs no system call and which the operating system keeps
  * when the process dies. A message's slot follows from its sequence number, and a later message may take it over: that
- * only forgets a count, and needs 65,536 other messages to be sent in between.
+ * only forgets a count. Sequence numbers start again with the broker, so new messages soon land on the slots of old
+ * ones; redeliveries therefore have a half of the table to themselves.
  */
 final class DeliveryCounts extends BrokerPluginSupport {
     private static final int SLOTS = 1 << 16;
     private static final int SLOT_BYTES = Long.BYTES + Integer.BYTES;
-    private static final int BYTES = SLOTS * SLOT_BYTES;
+    private static final int HALF = SLOTS * SLOT_BYTES;
+    private static final int BYTES = 2 * HALF;
 
     /** The table as the last process left it. Only read. */
     private final ByteBuffer earlier;
@@ -54,17 +56,21 @@ final class DeliveryCounts extends BrokerPluginSupport {
         if (message != null && message.isPersistent() && !browsers.contains(dispatch.getConsumerId())) {
             long sequence = message.getMessageId().getBrokerSequenceId();
             int slot = Math.floorMod(sequence, SLOTS) * SLOT_BYTES;
-            // Sequence numbers start again when the store empties, so the id is part of the tag.
             long tag = (sequence << Integer.SIZE)
                     | Integer.toUnsignedLong(message.getMessageId().hashCode());
-            int before = earlier.getLong(slot) == tag ? earlier.getInt(slot + Long.BYTES) : 0;
+            int before = Math.max(earlierCount(slot, tag), earlierCount(HALF + slot, tag));
             int redeliveries = dispatch.getRedeliveryCounter() + before;
             dispatch.setRedeliveryCounter(redeliveries);
+            int at = redeliveries == 0 ? slot : HALF + slot;
             synchronized (table) {
-                table.putLong(slot, tag).putInt(slot + Long.BYTES, redeliveries + 1);
+                table.putLong(at, tag).putInt(at + Long.BYTES, redeliveries + 1);
             }
         }
         super.preProcessDispatch(dispatch);
+    }
+
+    private int earlierCount(int at, long tag) {
+        return earlier.getLong(at) == tag ? earlier.getInt(at + Long.BYTES) : 0;
     }
 
     @Override
