@@ -11,8 +11,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Enumeration;
 import java.util.List;
+import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.transport.DefaultTransportListener;
+import org.springframework.jms.support.JmsUtils;
 
 /** Reads a short dead-letter queue without changing it. A browser can stop early in silence, so its count is checked. */
 final class Browse {
@@ -37,6 +40,7 @@ final class Browse {
         try (Session session = connection.createSession(Session.AUTO_ACKNOWLEDGE);
                 QueueBrowser browser =
                         session.createBrowser(new ActiveMQQueue(queue.name() + "?consumer.prefetchSize=20"))) {
+            closeOnFailure((ActiveMQConnection) connection, browser);
             long bytes = 0;
             Enumeration<?> messages = browser.getEnumeration();
             while (messages.hasMoreElements() && messages.nextElement() instanceof ActiveMQMessage message) {
@@ -57,5 +61,15 @@ final class Browse {
             visitor.visit(letter);
         }
         return true;
+    }
+
+    /** ActiveMQ's browser would otherwise wait for ever for its next message. */
+    private static void closeOnFailure(ActiveMQConnection connection, QueueBrowser browser) {
+        connection.addTransportListener(new DefaultTransportListener() {
+            @Override
+            public void onException(IOException error) {
+                JmsUtils.closeQueueBrowser(browser);
+            }
+        });
     }
 }
