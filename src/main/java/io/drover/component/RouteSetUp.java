@@ -2,6 +2,7 @@ package io.drover.component;
 
 import java.util.List;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Endpoint;
 import org.apache.camel.ErrorHandlerFactory;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
@@ -12,6 +13,7 @@ import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
 import org.apache.camel.model.errorhandler.ErrorHandlerHelper;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
+import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.Policy;
 import org.apache.camel.spi.TransactedPolicy;
 import org.apache.camel.support.LifecycleStrategySupport;
@@ -32,10 +34,16 @@ final class RouteSetUp extends LifecycleStrategySupport {
     @Override
     public void onRouteContextCreate(Route route) {
         if (route.getRoute() instanceof RouteDefinition definition
-                && (route.getEndpoint() instanceof DroverEndpoint || isCalled(route, definition))) {
+                && (isDrovers(route.getEndpoint()) || isCalled(route, definition))) {
             allowBareTransacted(route.getCamelContext(), definition);
             leaveLoggingToDrover(route);
         }
+    }
+
+    private static boolean isDrovers(Endpoint input) {
+        return input instanceof InterceptSendToEndpoint intercepted
+                ? isDrovers(intercepted.getOriginalEndpoint())
+                : input instanceof DroverEndpoint;
     }
 
     private static boolean isCalled(Route route, RouteDefinition definition) {

@@ -10,6 +10,7 @@ import org.apache.camel.DelegateEndpoint;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Route;
 import org.apache.camel.component.jms.JmsEndpoint;
+import org.apache.camel.spi.InterceptSendToEndpoint;
 
 /** Waits until a context's routes have nothing left to do. */
 final class Settlement {
@@ -86,7 +87,11 @@ final class Settlement {
         return source.getDestinationName().split("\\?", 2)[0];
     }
 
+    /** {@code mockEndpoints} puts an interceptor round every endpoint, a route's input too. */
     private static Endpoint unwrap(Endpoint endpoint) {
+        if (endpoint instanceof InterceptSendToEndpoint intercepted) {
+            return unwrap(intercepted.getOriginalEndpoint());
+        }
         return endpoint instanceof DelegateEndpoint wrapper ? unwrap(wrapper.getEndpoint()) : endpoint;
     }
 

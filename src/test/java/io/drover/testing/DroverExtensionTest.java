@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.stream.IntStream;
+import org.apache.camel.builder.AdviceWith;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,6 +65,16 @@ class DroverExtensionTest {
         drover.route(r -> r.from("competing:activemq:queue:orders").to("activemq:queue:out"));
 
         assertThatThrownBy(() -> drover.deadLetters("order")).hasMessageContaining("consumes queue \"order\"");
+    }
+
+    @Test
+    void itWaitsForTheQueueWhenAdviceHasMockedEveryEndpoint() throws Exception {
+        drover.route(r ->
+                r.from("competing:activemq:queue:in?maxRate=5").routeId("slow").to("activemq:queue:out"));
+        AdviceWith.adviceWith(drover.context(), "slow", advice -> advice.mockEndpoints());
+        drover.send("in", "a", "b", "c");
+
+        assertThat(drover.bodies("out")).containsExactly("a", "b", "c");
     }
 
     @Test
