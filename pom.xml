@@ -311,9 +311,6 @@
           <!-- Most tests wait for a broker or a child process, and each has ports and folders of its own. -->
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <systemPropertyVariables>
-            <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -1,5 +1,8 @@
 package io.drover.embedding;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +24,7 @@ import java.util.stream.Stream;
 import javax.xml.xpath.XPathFactory;
 import javax.xml.xpath.XPathNodes;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.broker.region.policy.RedeliveryPolicyMap;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
@@ -81,14 +85,15 @@ class LibraryHygieneTest {
     void libraryCodeListensOnNoPortAndLeavesTheJvmsEndToTheHost() {
         noClasses()
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "com.sun.net.httpserver..",
-                        "org.apache.activemq.broker..",
-                        "org.apache.camel.main..",
-                        "picocli..",
-                        "ch.qos.logback..",
-                        "java.sql..")
+                .dependOnClassesThat(resideInAnyPackage(
+                                "com.sun.net.httpserver..",
+                                "org.apache.activemq.broker..",
+                                "org.apache.camel.main..",
+                                "picocli..",
+                                "ch.qos.logback..",
+                                "java.sql..")
+                        // Despite its package, this class is in the client's jar.
+                        .and(not(belongToAnyOf(RedeliveryPolicyMap.class))))
                 .orShould()
                 .dependOnClassesThat()
                 .belongToAnyOf(ServerSocket.class, ServerSocketChannel.class)

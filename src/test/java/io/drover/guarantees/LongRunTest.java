@@ -1,12 +1,15 @@
 package io.drover.guarantees;
 
 import io.drover.guarantees.Network.Url;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Half of the messages and faults for each component, with broker and worker in JVMs of their own. */
 @EnabledIfSystemProperty(named = "long", matches = "true")
+@Timeout(value = 2, unit = TimeUnit.HOURS)
 class LongRunTest {
     private static final int MESSAGES = Integer.getInteger("messages", 1_000_000);
     private static final int ROUNDS = Integer.getInteger("rounds", 5);

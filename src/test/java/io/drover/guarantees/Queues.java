@@ -8,7 +8,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
-import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,10 +67,11 @@ final class Queues implements AutoCloseable {
         }
     }
 
+    /** Takes the message without committing. ActiveMQ's browser would wait for ever if the broker died meanwhile. */
     boolean holds(String queue, int id) throws JMSException {
-        try (QueueBrowser browser = session.createBrowser(session.createQueue(queue), ID + " = " + id)) {
-            return browser.getEnumeration().hasMoreElements();
-        }
+        return session.createConsumer(session.createQueue(queue), ID + " = " + id)
+                        .receive(100)
+                != null;
     }
 
     /** Opens the queue once for all reads, so that the reader itself can't disturb the order. */
