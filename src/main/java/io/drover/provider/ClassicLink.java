@@ -29,6 +29,7 @@ final class ClassicLink extends Link {
     ClassicLink(ActiveMQConnection connection) {
         super(connection);
         this.connection = connection;
+        ClassicWrites.allowDeferring(connection);
         connection.addTransportListener(new DefaultTransportListener() {
             @Override
             public void transportInterupted() {

@@ -178,16 +178,22 @@ final class ClassicSubscription extends Subscription {
             // A refused send that was confirmed leaves the transaction usable; an unconfirmed one dooms it.
             message.setResponseRequired(confirm);
         }
-        super.transmit(through, output, confirm);
+        if (confirm) {
+            super.transmit(through, output, true);
+        } else {
+            ClassicWrites.deferred(() -> super.transmit(through, output, false));
+        }
     }
 
     /** Does what the session's commit does, without waiting for the answer. */
     @Override
     CompletableFuture<?> acknowledgeAndCommit(List<Received> settled) throws JMSException {
         TransactionContext context = session.getTransactionContext();
-        context.begin();
+        ClassicWrites.deferred(() -> {
+            context.begin();
+            acknowledge(settled, context.getTransactionId());
+        });
         TransactionId id = context.getTransactionId();
-        acknowledge(settled, id);
         context.cleanup();
         CompletableFuture<List<Received>> answer = new CompletableFuture<>();
         connection.syncSendPacket(

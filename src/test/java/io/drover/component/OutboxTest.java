@@ -107,7 +107,10 @@ class OutboxTest extends OnABroker {
         "competing,caching",
         "dispatcher,caching",
         "competing,failover",
-        "dispatcher,failover"
+        "dispatcher,failover",
+        "competing,jms.alwaysSyncSend=true",
+        "competing,jms.sendTimeout=60000",
+        "competing,jms.producerWindowSize=1"
     })
     void sendsAreAtomicHoweverTheComponentIsConfigured(String scheme, String setUp) throws Exception {
         JmsPoolConnectionFactory pool = new JmsPoolConnectionFactory();
@@ -120,7 +123,9 @@ class OutboxTest extends OnABroker {
             }
             case "pooled" -> component.setConnectionFactory(pool);
             case "caching" -> component.setConnectionFactory(new CachingConnectionFactory(broker.factory()));
-            default -> component.setBrokerURL("failover:(tcp://127.0.0.1:1," + broker.url() + ")?randomize=false");
+            case "failover" ->
+                component.setBrokerURL("failover:(tcp://127.0.0.1:1," + broker.url() + ")?randomize=false");
+            default -> component.setBrokerURL(broker.url() + "?" + setUp);
         }
         broker.send("in", "order");
         DroverRoute route =

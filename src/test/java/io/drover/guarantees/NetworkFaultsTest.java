@@ -6,9 +6,12 @@ import io.drover.RouteStatus;
 import io.drover.guarantees.Audit.Check;
 import io.drover.guarantees.Network.Url;
 import io.drover.guarantees.Workload.Kind;
+import jakarta.jms.ConnectionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.messaginghub.pooled.jms.JmsPoolConnectionFactory;
+import org.springframework.jms.connection.CachingConnectionFactory;
 
 class NetworkFaultsTest {
     @ParameterizedTest
@@ -50,6 +53,24 @@ class NetworkFaultsTest {
                 scenario.network().cut();
             }
             scenario.verify();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"COMPETING, true", "COMPETING, false", "DISPATCHER, true", "DISPATCHER, false"})
+    void aPooledOrCachingFactoryDoesNotKeepALostConnectionAlive(Subject subject, boolean pooled) throws Exception {
+        JmsPoolConnectionFactory pool = new JmsPoolConnectionFactory();
+        CachingConnectionFactory cache = new CachingConnectionFactory();
+        try (Scenario scenario = Scenario.of(Vendor.CLASSIC, subject, Url.TCP)) {
+            ConnectionFactory plain = Vendor.CLASSIC.factory(scenario.network().url());
+            pool.setConnectionFactory(plain);
+            cache.setTargetConnectionFactory(plain);
+            scenario.startService(pooled ? pool : cache);
+            scenario.endure(1, 300, Fault.CUT_BEFORE_COMMIT, Fault.CUT_BETWEEN_COMMIT_AND_ANSWER);
+            scenario.verify();
+        } finally {
+            pool.stop();
+            cache.destroy();
         }
     }
 
