@@ -118,10 +118,15 @@ public final class EmbeddedBroker implements AutoCloseable {
         deliveryCounts = counts;
     }
 
-    private KahaDBPersistenceAdapter store() {
+    private KahaDBPersistenceAdapter store() throws IOException {
         KahaDBPersistenceAdapter store = new KahaDBPersistenceAdapter();
         store.setDirectory(data.resolve("kahadb").toFile());
         store.setUseLock(false); // Its lock waits for ever, in silence; ours fails at once.
+        // KahaDB encodes a whole index page for each change to it, and that is most of a busy broker's work. So pages
+        // are a quarter of the usual size, and the cache and the write batch have four times as many.
+        store.setIndexCacheSize(4 * store.getIndexCacheSize());
+        store.setIndexWriteBatchSize(4 * store.getIndexWriteBatchSize());
+        store.getStore().getPageFile().setPageSize(1024);
         return store;
     }
 
@@ -142,7 +147,6 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     private void limitDisk(SystemUsage usage) throws IOException {
-
         // Limits above the free space are lowered anyway, with a warning at each start.
         long free = Files.getFileStore(data).getUsableSpace();
         usage.getStoreUsage().setLimit(broker.getPersistenceAdapter().size() + free / 10 * 9);
