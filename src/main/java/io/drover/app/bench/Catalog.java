@@ -29,6 +29,7 @@ final class Catalog {
         groups.put("shapes", catalog.shapes());
         groups.put("conditions", new Conditions(choices).all(catalog.remote()));
         groups.put("scale", new Scale(choices).all());
+        groups.put("steering", Steering.all(choices));
         groups.put("commands", new QueueCommands(FAST.withMessages(choices.messages(100_000))).all());
         groups.put("service", Service.all());
         return groups;

@@ -2,15 +2,19 @@ package io.drover.app.bench;
 
 import jakarta.jms.JMSException;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
 import org.apache.activemq.command.ActiveMQDestination;
+import org.apache.activemq.command.ConsumerId;
 import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.command.ExceptionResponse;
 import org.apache.activemq.command.Message;
 import org.apache.activemq.command.MessageAck;
+import org.apache.activemq.command.RemoveInfo;
 import org.apache.activemq.command.Response;
 import org.apache.activemq.command.TransactionId;
 import org.apache.activemq.command.TransactionInfo;
@@ -28,6 +32,7 @@ final class Meter {
     private final Job job;
 
     // Guarded by this.
+    private final Set<ConsumerId> open = new HashSet<>();
     private int subscriptions;
     private long settled;
     private long commits;
@@ -36,15 +41,17 @@ final class Meter {
 
     /**
      * @param subscriptions consumers opened on the input queue so far
+     * @param open those of them that have not been closed one by one
      * @param settled committed outputs or, for a route without outputs, committed acknowledgements
      * @param lastCommit when the broker last confirmed a commit that held any of those, by {@link Time}
      */
-    record Reading(int subscriptions, long settled, long commits, long rollbacks, long lastCommit) {
-        static final Reading NOTHING = new Reading(0, 0, 0, 0, 0);
+    record Reading(int subscriptions, int open, long settled, long commits, long rollbacks, long lastCommit) {
+        static final Reading NOTHING = new Reading(0, 0, 0, 0, 0, 0);
 
         Reading plus(Reading other) {
             return new Reading(
                     subscriptions + other.subscriptions,
+                    open + other.open,
                     settled + other.settled,
                     commits + other.commits,
                     rollbacks + other.rollbacks,
@@ -67,11 +74,16 @@ final class Meter {
     }
 
     synchronized Reading read() {
-        return new Reading(subscriptions, settled, commits, rollbacks, lastCommit);
+        return new Reading(subscriptions, open.size(), settled, commits, rollbacks, lastCommit);
     }
 
-    private synchronized void subscribed() {
+    private synchronized void subscribed(ConsumerId consumer) {
         subscriptions++;
+        open.add(consumer);
+    }
+
+    private synchronized void unsubscribed(ConsumerId consumer) {
+        open.remove(consumer);
     }
 
     private synchronized void ended(boolean committed, int count) {
@@ -127,7 +139,9 @@ final class Meter {
         }
 
         private void sending(Object command) {
-            if (job.load().outputs() > 0) {
+            if (command instanceof RemoveInfo removal && removal.getObjectId() instanceof ConsumerId consumer) {
+                unsubscribed(consumer);
+            } else if (job.load().outputs() > 0) {
                 if (command instanceof Message message && is(job.queues().output(), message.getDestination())) {
                     hold(message.getTransactionId(), 1);
                 }
@@ -152,7 +166,7 @@ final class Meter {
                         held == null ? 0 : held);
             } else if (command instanceof ConsumerInfo consumer
                     && is(job.queues().input(), consumer.getDestination())) {
-                subscribed();
+                subscribed(consumer.getConsumerId());
             }
             return response;
         }

@@ -16,6 +16,8 @@ enum Metric {
     P50("p50Millis", "p50 ms", "%,.2f"),
     P99("p99Millis", "p99 ms", "%,.2f"),
     SECONDS("seconds", "seconds", "%.2f"),
+    GROWN("secondsToGrow", "s to grow", "%.2f"),
+    SHRUNK("secondsToShrink", "s to shrink", "%.1f"),
     CPU("percentOfCore", "% of a core", "%.2f"),
     FAIRNESS("ofFairShare", "of fair share", "%.2f"),
     HANDLER("handlerMillis", "handler ms", "%,.2f"),
