@@ -10,7 +10,7 @@ enum Option {
     TRANSACTED("transacted", On.BOTH, "true"),
     CONCURRENT_CONSUMERS("concurrentConsumers", On.COMPETING, "1"),
     MAX_CONCURRENT_CONSUMERS("maxConcurrentConsumers", On.COMPETING, null),
-    CONNECTIONS("connections", On.COMPETING, "8"),
+    CONNECTIONS("connections", On.COMPETING, "16"),
     PREFETCH("prefetch", On.COMPETING, null),
     PERFORMERS("performers", On.DISPATCHER, "16"),
     WINDOW("window", On.DISPATCHER, null),

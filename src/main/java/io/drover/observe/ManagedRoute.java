@@ -2,13 +2,14 @@ package io.drover.observe;
 
 import io.drover.DroverRoute;
 import io.drover.RouteStatus;
+import java.util.Objects;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.apache.camel.CamelContext;
 import org.apache.camel.spi.ManagementAgent;
 
-/** A route's MBean. It follows Camel's own switch: a host that has JMX off gets none. */
+/** A route's MBean. It goes to the server of Camel's JMX, or else to one in the registry; without either there is none. */
 final class ManagedRoute implements RouteMXBean {
     private final DroverRoute route;
 
@@ -18,12 +19,15 @@ final class ManagedRoute implements RouteMXBean {
 
     static AutoCloseable register(CamelContext context, String routeId, DroverRoute route) throws JMException {
         ManagementAgent agent = context.getManagementStrategy().getManagementAgent();
-        MBeanServer server = agent == null ? null : agent.getMBeanServer();
+        MBeanServer server =
+                agent == null ? context.getRegistry().findSingleByType(MBeanServer.class) : agent.getMBeanServer();
         if (server == null) {
             return () -> {};
         }
         ObjectName name = new ObjectName("io.drover:context=%s,type=routes,name=%s"
-                .formatted(ObjectName.quote(context.getManagementName()), ObjectName.quote(routeId)));
+                .formatted(
+                        ObjectName.quote(Objects.requireNonNullElse(context.getManagementName(), context.getName())),
+                        ObjectName.quote(routeId)));
         server.registerMBean(new ManagedRoute(route), name);
         return () -> server.unregisterMBean(name);
     }

@@ -3,6 +3,7 @@ package io.drover.app.bench;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import jakarta.jms.ConnectionFactory;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -37,10 +38,9 @@ final class CamelConsumers implements AutoCloseable {
     }
 
     private void run(Job job, ActiveMQConnectionFactory factory, Handler handler) throws Exception {
+        context.disableJMX();
         if (job.setup().observed()) {
             observe();
-        } else {
-            context.disableJMX();
         }
         context.build();
         context.getShutdownStrategy().setTimeout(STOP_SECONDS);
@@ -57,10 +57,11 @@ final class CamelConsumers implements AutoCloseable {
         context.start();
     }
 
-    /** As in the executable: JMX stays on and meters are published, here to a scraper that calls every second. */
+    /** As in the executable: the route has its MBean, and its meters go to a scraper, which here calls every second. */
     private void observe() {
         PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         context.getRegistry().bind("meterRegistry", meters);
+        context.getRegistry().bind("mbeanServer", ManagementFactory.getPlatformMBeanServer());
         Future<?> unused = scraper.scheduleAtFixedRate(meters::scrape, 1, 1, TimeUnit.SECONDS);
     }
 

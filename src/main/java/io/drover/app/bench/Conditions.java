@@ -133,7 +133,7 @@ final class Conditions {
         Setup setup = Setup.of(COMPETING);
         return new Workload(
                 "observation",
-                "fast, with and without JMX and meters that are scraped every second",
+                "fast, with and without the MBean and meters that are scraped every second",
                 5,
                 List.of(
                         new Entry("observed", COMPETING, new Drain(load, setup, Drain.Place.HERE)),

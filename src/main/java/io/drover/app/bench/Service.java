@@ -15,9 +15,9 @@ final class Service {
     private static final Load ONE_MESSAGE = Catalog.FAST.withMessages(1);
 
     /** The JIT compiler is still busy with start-up code for a while after the first message. */
-    private static final Duration SETTLING = Duration.ofSeconds(5);
+    private static final Duration SETTLING = Duration.ofSeconds(20);
 
-    private static final Duration IDLING = Duration.ofSeconds(10);
+    private static final Duration IDLING = Duration.ofSeconds(20);
 
     /** Measures a service that has handled its first message. */
     private interface Probe {

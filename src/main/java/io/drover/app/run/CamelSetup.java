@@ -28,7 +28,8 @@ final class CamelSetup {
         main.setDefaultPropertyPlaceholderLocation("false");
         main.setInitialProperties(checked(settings.camelProperties()));
         main.setOverrideProperties(overrides);
-        main.configure().withName("drover").withAutoConfigurationLogSummary(false);
+        // Camel's own MBeans would slow the start and time every step of every message.
+        main.configure().withJmxEnabled(false).withName("drover").withAutoConfigurationLogSummary(false);
         try {
             main.init();
         } catch (RuntimeException e) {

@@ -11,12 +11,15 @@ import io.drover.app.routes.RouteWatcher;
 import io.drover.app.routes.Validation;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
+import javax.management.MBeanServer;
 import javax.net.ssl.SSLHandshakeException;
 import org.apache.camel.CamelContext;
 import org.apache.camel.main.BaseMainSupport;
@@ -39,14 +42,17 @@ final class Instance implements AutoCloseable {
     /** @throws UserError if a setting, a route, a port or the broker is at fault */
     Instance(Settings settings) {
         this.settings = settings;
-        // The broker and Camel are both slow to load, so they do it side by side.
-        broker = CompletableFuture.supplyAsync(this::prepareBroker, task -> new Thread(task, "drover-broker").start());
+        // These and Camel are all slow to load, so they do it side by side.
+        CompletableFuture<RouteSet> files = aside(() -> RouteSet.read(settings));
+        CompletableFuture<MBeanServer> mbeans = aside(ManagementFactory::getPlatformMBeanServer);
+        broker = aside(this::prepareBroker);
         started.push(
                 () -> broker.exceptionally(failure -> Optional.empty()).join().ifPresent(EmbeddedBroker::close));
         try {
             CamelSetup camel = CamelSetup.live(settings);
             main = camel.main();
-            start(camel, RouteSet.read(settings));
+            context().getRegistry().bind("droverMBeanServer", result(mbeans));
+            start(camel, result(files));
         } catch (RuntimeException | LinkageError e) {
             close();
             throw e;
@@ -102,8 +108,16 @@ final class Instance implements AutoCloseable {
     }
 
     Optional<EmbeddedBroker> embeddedBroker() {
+        return result(broker);
+    }
+
+    private static <T> CompletableFuture<T> aside(Supplier<T> job) {
+        return CompletableFuture.supplyAsync(job, task -> new Thread(task, "drover-start").start());
+    }
+
+    private static <T> T result(CompletableFuture<T> job) {
         try {
-            return broker.join();
+            return job.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof UserError mistake ? mistake : e;
         }
