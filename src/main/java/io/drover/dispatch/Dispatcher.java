@@ -170,6 +170,6 @@ final class Dispatcher {
             inThisPeriod = 0;
             periodStart = now;
         }
-        return Math.min(most, performing + 1 + inLastPeriod);
+        return Math.min(most, performing + 1 + inLastPeriod + epoch.uncommitted());
     }
 }

@@ -24,6 +24,7 @@ final class Epoch {
     private final Settlement settlement;
     private final int commitBatch;
     private final AtomicInteger unsettled = new AtomicInteger();
+    private final AtomicInteger uncommitted = new AtomicInteger();
     private final ConcurrentLinkedQueue<Verdict.Settle> finished = new ConcurrentLinkedQueue<>();
     private final CountDownLatch committerEnded = new CountDownLatch(1);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
@@ -51,6 +52,11 @@ final class Epoch {
         return unsettled.get();
     }
 
+    /** Returns how many of its messages are waiting for their commit. */
+    int uncommitted() {
+        return uncommitted.get();
+    }
+
     void started() {
         unsettled.incrementAndGet();
     }
@@ -62,6 +68,7 @@ final class Epoch {
     }
 
     void finished(Verdict.Settle verdict) {
+        uncommitted.incrementAndGet();
         finished.add(verdict);
         if (parked) {
             LockSupport.unpark(committer);
@@ -122,6 +129,7 @@ final class Epoch {
         int messages = transaction.size();
         transaction.commitBehind(() -> {
             window.settled(messages, bytes);
+            uncommitted.addAndGet(-messages);
             unsettled.addAndGet(-messages);
             subscription.wake();
         });
