@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
@@ -21,6 +22,9 @@ final class Handler implements Processor {
     private final int[] threadIds;
     private final int[] startMicros;
     private final int[] spentMicros;
+    // A phased handler changes its pace whichever messages come, so only it has to count them.
+    private final AtomicInteger begun = new AtomicInteger();
+    private final int[] turns;
 
     /**
      * @param firstStart when the first attempt began, by {@link Time}
@@ -53,6 +57,7 @@ final class Handler implements Processor {
         threadIds = new int[load.messages()];
         startMicros = new int[load.messages()];
         spentMicros = new int[load.messages()];
+        turns = new int[load.messages()];
     }
 
     @Override
@@ -66,7 +71,8 @@ final class Handler implements Processor {
         if (first) {
             startMicros[number] = (int) ((start - created) / 1000);
         }
-        int micros = load.work().microsFor(number, load.messages());
+        turns[number] = load.work().shape() == Work.Shape.PHASED ? begun.getAndIncrement() : number;
+        int micros = load.work().microsFor(turns[number], load.messages());
         if (micros > 0) {
             Time.sleepUntil(start + micros * 1000L);
             spentMicros[number] += (int) ((Time.now() - start) / 1000);
@@ -109,7 +115,7 @@ final class Handler implements Processor {
     private double rateOf(int phase) {
         LongSummaryStatistics moments = new LongSummaryStatistics();
         started()
-                .filter(number -> Work.phaseOf(number, attempts.length) == phase)
+                .filter(number -> Work.phaseOf(turns[number], attempts.length) == phase)
                 .forEach(number -> {
                     moments.accept(startMicros[number]);
                     moments.accept((long) startMicros[number] + spentMicros[number]);

@@ -17,7 +17,7 @@ record Work(int micros, int slowMicros, Shape shape) {
         UNEVEN,
         /** One message in each 100 fails its first attempt. */
         FAILING,
-        /** The middle 4% of the backlog is slow. */
+        /** The middle 4% of a run is slow. Here a message's number is its turn at the handler. */
         PHASED
     }
 
