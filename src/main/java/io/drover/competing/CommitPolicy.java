@@ -23,8 +23,13 @@ final class CommitPolicy {
         openedAt = clock.getAsLong();
     }
 
-    /** A group takes at most half the prefetch, so that the other half is there to work on while the broker refills. */
-    boolean due(int finished, int prefetch) {
-        return finished >= Math.min(commitBatch, prefetch / 2) || clock.getAsLong() - openedAt >= LONGEST_GROUP;
+    /**
+     * A group takes at most half the prefetch, so that the other half is there to work on while the broker refills.
+     *
+     * @param blocked whether a commit would have to wait for the one before it, in which case the group may as well grow
+     */
+    boolean due(int finished, int prefetch, boolean blocked) {
+        boolean ripe = finished >= prefetch / 2 || clock.getAsLong() - openedAt >= LONGEST_GROUP;
+        return finished >= commitBatch || (ripe && !blocked);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.drover.RouteStatus;
 import io.drover.delivery.Intake;
+import io.drover.delivery.Pacer;
 import io.drover.failure.Attempts;
 import io.drover.failure.RouteParts;
 import io.drover.observe.Lane;
@@ -72,7 +73,7 @@ public final class CompetingIntake implements Intake {
         for (int count = active.size(); count < size && !parts.gate().stopping(); count++) {
             int id = taken.nextClearBit(1);
             taken.set(id);
-            Worker worker = new Worker(new Lane(id), parts, attempts, tuning, this);
+            Worker worker = new Worker(new Lane(id), this);
             workers.add(worker);
             parts.crew().spawn("consumer " + id, () -> {
                 try {
@@ -89,6 +90,24 @@ public final class CompetingIntake implements Intake {
 
     int size() {
         return size;
+    }
+
+    RouteParts parts() {
+        return parts;
+    }
+
+    Attempts attempts() {
+        return attempts;
+    }
+
+    Tuning tuning() {
+        return tuning;
+    }
+
+    /** Whether turns under {@code maxRate} are so far apart that a consumer should hold nothing between them. */
+    boolean sparse() {
+        double rate = parts.pacer().rate();
+        return rate > 0 && size * 1e9 / rate > Pacer.SLACK;
     }
 
     /**
@@ -108,7 +127,8 @@ public final class CompetingIntake implements Intake {
         while (!parts.gate().await(parts.gate()::stopping, SCALING_PERIOD)) {
             long now = System.nanoTime();
             long finished = finished();
-            long busyNanos = workers.stream().mapToLong(Worker::takeBusyNanos).sum();
+            long busyNanos =
+                    workers.stream().mapToLong(worker -> worker.busy().take()).sum();
             var sample = new ScalingPolicy.Sample(
                     size, (double) busyNanos / (double) (now - sampledAt), finished - finishedBefore, now - sampledAt);
             resize(policy.next(sample, min, max));

@@ -96,6 +96,11 @@ public final class Transaction implements AutoCloseable {
         lostReplies = 0;
     }
 
+    /** Whether a commit is under way. */
+    public boolean committing() {
+        return !committing.isDone();
+    }
+
     /** Waits for the commit that is under way, if there is one. */
     public void awaitCommit() throws JMSException {
         Subscription.await(committing);

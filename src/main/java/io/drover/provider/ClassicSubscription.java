@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClassicSubscription extends Subscription {
     private static final int MOST_SOUGHT = 16;
+    /** Longer than a sender's commit, which is part of a message's time in the broker. */
+    private static final long BACKLOG_MILLIS = 20;
+
     private static final MessageDispatch WAKE = new MessageDispatch();
 
     private final ActiveMQConnection connection;
@@ -47,6 +50,7 @@ final class ClassicSubscription extends Subscription {
     private volatile boolean halted;
     private int prefetch;
     private long arrivals;
+    private boolean backlogged;
 
     ClassicSubscription(Link link, ActiveMQConnection connection, ActiveMQSession session, Source source, int prefetch)
             throws JMSException {
@@ -79,12 +83,14 @@ final class ClassicSubscription extends Subscription {
             woken.set(false);
             return null;
         }
+        ActiveMQMessage message = (ActiveMQMessage) dispatch.getMessage();
+        backlogged = message.getBrokerOutTime() - message.getBrokerInTime() > BACKLOG_MILLIS;
         return new Received(
-                readable(dispatch),
+                readable(message),
                 ++arrivals,
-                place((ActiveMQMessage) dispatch.getMessage()),
+                place(message),
                 dispatch.getRedeliveryCounter() + 1,
-                dispatch.getMessage().getSize(),
+                message.getSize(),
                 new MessageAck(dispatch, MessageAck.STANDARD_ACK_TYPE, 1));
     }
 
@@ -93,8 +99,7 @@ final class ClassicSubscription extends Subscription {
     }
 
     /** Does for the message what an ordinary consumer would. */
-    private Message readable(MessageDispatch dispatch) throws JMSException {
-        ActiveMQMessage message = (ActiveMQMessage) dispatch.getMessage();
+    private Message readable(ActiveMQMessage message) throws JMSException {
         if (message instanceof ActiveMQObjectMessage object) {
             object.setTrustAllPackages(connection.isTrustAllPackages());
             object.setTrustedPackages(connection.getTrustedPackages());
@@ -158,6 +163,11 @@ final class ClassicSubscription extends Subscription {
     @Override
     public int buffered() {
         return Math.max(0, feed.buffer().size() - (woken.get() ? 1 : 0));
+    }
+
+    @Override
+    public boolean backlogged() {
+        return backlogged;
     }
 
     @Override

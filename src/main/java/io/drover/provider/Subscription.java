@@ -63,6 +63,11 @@ public abstract class Subscription implements AutoCloseable {
         return 0;
     }
 
+    /** Whether the last message received had to wait in the queue, so that more are likely to be there. */
+    public boolean backlogged() {
+        return false;
+    }
+
     /** Whether the broker ties messages to this subscription, as it does for message groups and exclusivity. */
     public boolean pinned() {
         return false;

@@ -61,10 +61,13 @@ class PoliciesTest {
             @ForAll @IntRange(min = 1, max = 600) int batch, @ForAll @IntRange(min = 1, max = 600) int prefetch) {
         CommitPolicy policy = new CommitPolicy(batch, now::get);
         policy.open();
-        assertThat(policy.due(Math.min(batch, prefetch), prefetch)).isTrue();
-        assertThat(policy.due(1, prefetch)).isEqualTo(batch == 1 || prefetch < 4);
+        assertThat(policy.due(Math.min(batch, prefetch), prefetch, false)).isTrue();
+        assertThat(policy.due(1, prefetch, false)).isEqualTo(batch == 1 || prefetch < 4);
         now.addAndGet(CommitPolicy.LONGEST_GROUP);
-        assertThat(policy.due(1, prefetch)).isTrue();
+        assertThat(policy.due(1, prefetch, false)).isTrue();
+        // Behind an unanswered commit, only commitBatch ends it.
+        assertThat(policy.due(batch - 1, prefetch, true)).isFalse();
+        assertThat(policy.due(batch, prefetch, true)).isTrue();
     }
 
     /** Returns the consumer count after each period. */
