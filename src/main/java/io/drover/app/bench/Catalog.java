@@ -61,10 +61,10 @@ final class Catalog {
                         .stock(0.04)
                         .tuned(1)
                         .named("keyed", "in order over 1,000 Zipf keys, 3 ms, but 100 ms for 2%, 32 threads", 2),
-                new Contest(choices, Load.of(20_000, 8, Work.failing(1)))
+                new Contest(choices, Load.of(60_000, 8, Work.failing(1)))
                         .drover(COMPETING, timesTuned(2))
                         .drover(DISPATCHER)
-                        .stock(0.03)
+                        .stock(0.01)
                         .tuned(1)
                         .named("failing", "1 ms, and 1% fail once and are retried after 1 s, 8 threads", 2));
     }
