@@ -72,7 +72,7 @@ public final class Delivery {
             if (failure == null) {
                 finish(envelope, exchange, outbox);
             }
-            return withoutDroversProperties(envelope, outbox.close(failure));
+            return readyToSend(envelope, outbox.close(failure));
         } catch (Throwable e) {
             return outbox.close(e);
         } finally {
@@ -144,14 +144,15 @@ public final class Delivery {
         }
     }
 
-    /** With {@code forceSendOriginalMessage} an output is the input itself, which hiding headers doesn't reach. */
     @SuppressWarnings("ReferenceEquality")
-    private Outcome withoutDroversProperties(Envelope envelope, Outcome outcome) throws JMSException {
+    private Outcome readyToSend(Envelope envelope, Outcome outcome) throws JMSException {
         if (outcome instanceof Outcome.Done done) {
             for (Output output : done.outputs()) {
+                // With forceSendOriginalMessage an output is the input itself, which hiding headers doesn't reach.
                 if (output.message() == envelope.message()) {
                     home.provider().amend(output.message(), Envelope::isDrovers, Map.of());
                 }
+                home.provider().prepare(output.message());
             }
         }
         return outcome;

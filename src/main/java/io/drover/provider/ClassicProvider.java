@@ -18,6 +18,7 @@ import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.RedeliveryPolicy;
 import org.apache.activemq.broker.region.policy.RedeliveryPolicyMap;
 import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQTextMessage;
 import org.apache.activemq.selector.SelectorParser;
 import org.apache.activemq.util.JMSExceptionSupport;
 import org.apache.activemq.util.URISupport;
@@ -117,6 +118,13 @@ final class ClassicProvider extends Provider {
         // One message object may be sent more than once.
         factory.setCopyMessageOnSend(true);
         return factory;
+    }
+
+    @Override
+    public void prepare(Message output) {
+        if (output instanceof ActiveMQTextMessage text) {
+            text.storeContentAndClear();
+        }
     }
 
     @Override

@@ -65,6 +65,9 @@ public class Provider {
         return new Link(login.connect());
     }
 
+    /** Does the part of a send that needs no session, so that the one thread that sends for many has less to do. */
+    public void prepare(Message output) {}
+
     /** Replaces some properties of a received message, so that it can be sent on without its body being read. */
     public void amend(Message message, Predicate<String> remove, Map<String, Object> add) throws JMSException {
         Map<String, Object> properties = new LinkedHashMap<>();
