@@ -52,6 +52,24 @@ class FairnessTest extends OnABroker {
     }
 
     @Test
+    void aConsumerThatFetchesBeforeItsCommitStillHoldsOnlyTheMessageInHand() throws Exception {
+        Semaphore turns = new Semaphore(0);
+        sendNumbers(10);
+        DroverRoute route = start(r ->
+                r.from(in(COMPETING, "")).process(exchange -> turns.acquire()).to("activemq:queue:out"));
+
+        for (int done = 0; done < 10; done++) {
+            long committed = done;
+            until(() -> route.status().totals().completed() == committed
+                    && route.status().consumers().get(0).messageAgeMillis() > 60);
+            assertThat(broker.inFlight("in")).isEqualTo(1);
+            turns.release();
+        }
+
+        assertThat(outputs(route, 10, "out")).isEqualTo(numbers(10));
+    }
+
+    @Test
     void aPinnedPrefetchAndOneConnectionAreKept() throws Exception {
         CountDownLatch release = new CountDownLatch(1);
         sendNumbers(100);

@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
 import javax.management.openmbean.CompositeData;
 import org.apache.camel.CamelContext;
@@ -74,6 +75,25 @@ class ObserversTest {
         assertThat(jmx.getAttribute(name, "State")).isEqualTo("PAUSED");
         assertThat(meters.get("drover.state").tag("state", "paused").gauge().value())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void withCamelsJmxOffTheMBeanGoesToAServerInTheRegistry() throws Exception {
+        MBeanServer own = MBeanServerFactory.newMBeanServer();
+        try (CamelContext plain = new DefaultCamelContext(false)) {
+            plain.disableJMX();
+            plain.getRegistry().bind("server", own);
+            plain.addComponent("jms", JmsComponent.jmsComponent(broker.factory()));
+            RouteBuilder.addRoutes(
+                    plain,
+                    routes -> routes.from("competing:jms:queue:other")
+                            .routeId("c")
+                            .stop());
+            plain.start();
+
+            assertThat(own.queryNames(new ObjectName("io.drover:type=routes,name=\"c\",*"), null))
+                    .hasSize(1);
+        }
     }
 
     @Test

@@ -12,10 +12,14 @@ import io.drover.app.Key;
 import io.drover.app.Settings;
 import io.drover.support.ChildJvm;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +64,22 @@ class RunTest {
 
             assertThat(home.receive("out", 2)).containsExactly("a", "b");
             assertThat(home.rest("out")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRouteHasItsMBeanAndCamelsOwnComeOnRequest(boolean camels) throws Exception {
+        DefaultCamelContext.clearOptions(); // Camel's test support turns JMX off for the whole JVM.
+        TestHome home = new TestHome(folder, camels ? "camel.main.jmx-enabled=true" : "");
+        home.write("a.yaml", route("managed", "competing:activemq:queue:in", "to: activemq:queue:out"));
+        Instance instance = home.start();
+        try (instance) {
+            MBeanServer jmx = ManagementFactory.getPlatformMBeanServer();
+            assertThat(jmx.queryNames(new ObjectName("*:type=routes,name=\"managed\",*"), null))
+                    .extracting(ObjectName::getDomain)
+                    .containsExactlyInAnyOrderElementsOf(
+                            camels ? List.of("io.drover", "org.apache.camel") : List.of("io.drover"));
         }
     }
 
