@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class RouteWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RouteWatcher.class);
-    private static final long POLL_MILLIS = 250;
+    private static final long POLL_MILLIS = 500;
     private static final long SETTLE_MILLIS = 150;
 
     private final Settings settings;
