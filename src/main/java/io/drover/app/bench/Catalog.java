@@ -37,11 +37,12 @@ final class Catalog {
 
     private List<Workload> usual() {
         return List.of(
-                new Contest(choices, FAST)
+                // Long enough to take in one of the store's checkpoints, which would otherwise decide a round.
+                new Contest(choices, FAST.withMessages(100_000))
                         .drover(COMPETING, timesTuned(3).orNearLimit())
                         .drover(DISPATCHER, timesTuned(2.5))
-                        .stock(0.02)
-                        .tuned(0.4)
+                        .stock(0.008)
+                        .tuned(0.3)
                         .raw()
                         .named("fast", "a handler that does nothing, 8 threads", 3),
                 new Contest(choices, Load.of(8_000, 16, Work.uneven(2, 250)))

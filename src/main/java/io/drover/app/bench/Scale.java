@@ -31,7 +31,7 @@ final class Scale {
         return new Workload(
                 "processes",
                 "1, 2 and 4 worker processes of 8 consumers on 20 ms work; the goals are 90% of linear",
-                1,
+                3,
                 entries,
                 List.of(Goal.rate("2 workers", 1.8, "1 worker"), Goal.rate("4 workers", 3.6, "1 worker")));
     }

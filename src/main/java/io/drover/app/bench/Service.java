@@ -33,7 +33,7 @@ final class Service {
     private static Workload start() {
         Probe started = (shell, service, seconds) -> took(seconds);
         Probe status = (shell, service, seconds) -> {
-            Thread.sleep(SETTLING.toMillis());
+            shell.pause(SETTLING);
             return took(shell.time(Drover.class, "status"));
         };
         Trial help = rig -> took(new Shell(rig).time(Drover.class, "--help"));
@@ -68,9 +68,9 @@ final class Service {
     }
 
     private static Sample cost(Shell shell, Jvm service, double secondsToFirst) throws InterruptedException {
-        Thread.sleep(SETTLING.toMillis());
+        shell.pause(SETTLING);
         Duration before = service.cpuTime();
-        Thread.sleep(IDLING.toMillis());
+        shell.pause(IDLING);
         Duration spent = service.cpuTime().minus(before);
         return Sample.of(0).with(Metric.CPU, 100.0 * spent.toNanos() / IDLING.toNanos());
     }

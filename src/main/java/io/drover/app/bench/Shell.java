@@ -3,6 +3,7 @@ package io.drover.app.bench;
 import io.drover.app.Key;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** Starts programs as a user would: each in a new JVM, in an empty home, with the broker in the environment. */
@@ -46,6 +47,14 @@ final class Shell {
             }
             rig.progress();
             return Time.secondsSince(start);
+        }
+    }
+
+    /** Lets time pass that is part of the measurement, and so no sign of a hang. */
+    void pause(Duration time) throws InterruptedException {
+        for (long second = 0; second < time.toSeconds(); second++) {
+            Thread.sleep(1000);
+            rig.progress();
         }
     }
 
