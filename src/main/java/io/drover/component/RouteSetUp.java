@@ -1,8 +1,8 @@
 package io.drover.component;
 
+import io.drover.delivery.Home;
 import java.util.List;
 import org.apache.camel.CamelContext;
-import org.apache.camel.Endpoint;
 import org.apache.camel.ErrorHandlerFactory;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
@@ -13,7 +13,6 @@ import org.apache.camel.model.TransactedDefinition;
 import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
 import org.apache.camel.model.errorhandler.ErrorHandlerHelper;
 import org.apache.camel.model.errorhandler.RefErrorHandlerDefinition;
-import org.apache.camel.spi.InterceptSendToEndpoint;
 import org.apache.camel.spi.Policy;
 import org.apache.camel.spi.TransactedPolicy;
 import org.apache.camel.support.LifecycleStrategySupport;
@@ -34,16 +33,10 @@ final class RouteSetUp extends LifecycleStrategySupport {
     @Override
     public void onRouteContextCreate(Route route) {
         if (route.getRoute() instanceof RouteDefinition definition
-                && (isDrovers(route.getEndpoint()) || isCalled(route, definition))) {
+                && (Home.original(route.getEndpoint()) instanceof DroverEndpoint || isCalled(route, definition))) {
             allowBareTransacted(route.getCamelContext(), definition);
             leaveLoggingToDrover(route);
         }
-    }
-
-    private static boolean isDrovers(Endpoint input) {
-        return input instanceof InterceptSendToEndpoint intercepted
-                ? isDrovers(intercepted.getOriginalEndpoint())
-                : input instanceof DroverEndpoint;
     }
 
     private static boolean isCalled(Route route, RouteDefinition definition) {

@@ -31,10 +31,14 @@ public final class Home {
 
     /** Returns the JMS endpoint behind an endpoint and its interceptors, if there is one. */
     public static @Nullable JmsEndpoint jms(Endpoint candidate) {
-        if (candidate instanceof InterceptSendToEndpoint intercepted) {
-            return jms(intercepted.getOriginalEndpoint());
-        }
-        return candidate instanceof JmsEndpoint found ? found : null;
+        return original(candidate) instanceof JmsEndpoint found ? found : null;
+    }
+
+    /** Takes off interceptors. {@code mockEndpoints} puts one round every endpoint, a route's input too. */
+    public static Endpoint original(Endpoint endpoint) {
+        return endpoint instanceof InterceptSendToEndpoint intercepted
+                ? original(intercepted.getOriginalEndpoint())
+                : endpoint;
     }
 
     /** Returns the factory under which Spring looks for the session of this endpoint's sends. */
