@@ -5,6 +5,9 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
@@ -12,14 +15,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.activemq.ActiveMQConnection;
@@ -111,11 +115,22 @@ public final class Brokers {
         String reason = UserError.causedBy(failure, UnknownHostException.class)
                 ? "unknown host"
                 : UserError.reason(failure).replace(url, redact(url));
-        String fix = UserError.causedBy(failure, SSLException.class)
-                ? "Check the host name, " + Key.BROKER_TRUST_STORE.property() + " and "
+        String fix = brokeOffTls(url, failure)
+                ? "Check that it is running, the host name, " + Key.BROKER_TRUST_STORE.property() + " and "
                         + Key.BROKER_KEY_STORE.property() + "."
                 : "Check that it is running, and " + Key.BROKER_URL.property() + ".";
         return new UserError("cannot reach " + broker + ": " + reason.replaceFirst("\\.$", "") + ". " + fix, failure);
+    }
+
+    /** The client's reader and writer race into a handshake, and the loser sees only that the socket has closed. */
+    private static boolean brokeOffTls(String url, Exception failure) {
+        return url.toLowerCase(Locale.ROOT).contains("ssl://")
+                && Stream.of(
+                                UnknownHostException.class,
+                                NoRouteToHostException.class,
+                                ConnectException.class,
+                                SocketTimeoutException.class)
+                        .noneMatch(unreachable -> UserError.causedBy(failure, unreachable));
     }
 
     private static BrokerAddress embedded(Settings settings) {
