@@ -64,10 +64,11 @@ public final class Attempts {
     public Verdict make(Turn turn, Lane lane) throws JMSException {
         Envelope envelope = turn.envelope();
         int attempt = Objects.requireNonNullElse(attemptsInPlace.get(envelope.brokerId()), envelope.attempt());
+        Throwable refusal = settlement.takeRefusal(envelope);
         Outcome outcome;
         lane.begin(envelope.id());
         try {
-            outcome = run(turn, attempt);
+            outcome = refusal == null ? run(turn, attempt) : new Outcome.Failed(refusal);
         } finally {
             lane.end();
         }
@@ -76,13 +77,14 @@ public final class Attempts {
             return new Verdict.Voided();
         }
         if (outcome instanceof Outcome.Failed failed) {
-            return afterFailure(turn, attempt, failed.cause());
+            return afterFailure(turn, attempt, refusal != null, failed.cause());
         }
         attemptsInPlace.remove(envelope.brokerId());
         Verdict.Settle done = settle(turn, Verdict.Kind.COMPLETED, ((Outcome.Done) outcome).outputs());
-        // A careful settlement may yet be refused, so it tells the breaker when it commits.
+        gate.handled();
+        // A careful settlement may yet be refused, so it is accepted only when it commits.
         if (!done.careful()) {
-            gate.succeeded(turn.probe());
+            gate.accepted(turn.probe());
         }
         return done;
     }
@@ -94,10 +96,6 @@ public final class Attempts {
 
     private Outcome run(Turn turn, int attempt) throws JMSException {
         Envelope envelope = turn.envelope();
-        Throwable refusal = settlement.takeRefusal(envelope);
-        if (refusal != null) {
-            return new Outcome.Failed(refusal);
-        }
         if (envelope.expiresWithin(0)) {
             return new Outcome.Failed(new DeadLetterException("the message expired while it waited its turn"));
         }
@@ -124,14 +122,14 @@ public final class Attempts {
                         .anyMatch(frame -> frame.getClassName().startsWith("org.apache.camel."));
     }
 
-    private Verdict afterFailure(Turn turn, int attempt, Throwable cause) throws JMSException {
+    private Verdict afterFailure(Turn turn, int attempt, boolean refusal, Throwable cause) throws JMSException {
         Envelope envelope = turn.envelope();
         List<Throwable> chain = Copies.chain(cause);
         if (chain.stream().anyMatch(DeadLetterException.class::isInstance)) {
             return deadLetter(turn, attempt, cause);
         }
         // A probe can't get past a message that keeps its place. One whose data is at fault has to use up its retries.
-        boolean charged = !gate.failed(envelope.id(), turn.probe(), cause)
+        boolean charged = !gate.failed(envelope.id(), turn.probe(), refusal, cause)
                 || (turn.ordered() && chain.stream().anyMatch(Attempts::blamesTheData));
         Optional<Duration> delay =
                 charged ? delays.after(attempt) : Optional.of(turn.ordered() ? AFTER_PROBE_IN_PLACE : delays.parking());

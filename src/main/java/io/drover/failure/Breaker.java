@@ -26,7 +26,10 @@ final class Breaker {
     // A message counts once. Bad messages that come back from a retry together must not look like an outage.
     private final Recent<Boolean> failed = new Recent<>();
     private volatile boolean open;
-    private volatile int run;
+    // Whether the broker takes the outputs can be known long after the route has run. Each kind of failure has its
+    // own run, so that neither depends on how far commits lag behind.
+    private volatile int failures;
+    private volatile int refusals;
     private volatile long probeAt;
     private int round;
     private int probesLeft;
@@ -52,27 +55,39 @@ final class Breaker {
         return failed.get(id) != null;
     }
 
+    /** Records that a message went through the route. */
+    void handled() {
+        if (failures > 0) {
+            synchronized (this) {
+                failures = 0;
+            }
+        }
+    }
+
     /**
-     * Records a success. Only a probe closes the breaker: other work began before the trouble did.
+     * Records that a handled message's outputs were not refused. Only a probe closes the breaker: other work began
+     * before the trouble did.
      *
      * @return whether it closed
      */
-    boolean succeeded(boolean probe) {
-        if (run == 0) {
+    boolean accepted(boolean probe) {
+        if (refusals == 0 && !open) {
             return false;
         }
         synchronized (this) {
             boolean closes = open && probe;
-            if (closes || !open) {
-                open = false;
-                run = 0;
-            }
+            open &= !probe;
+            refusals = 0;
             return closes;
         }
     }
 
-    /** Records a failure, and returns whether it started a wait. */
-    synchronized boolean failed(String id, boolean probe) {
+    /**
+     * Records a failure, and returns whether it started a wait.
+     *
+     * @param refusal whether the route had succeeded, and the broker refused an output
+     */
+    synchronized boolean failed(String id, boolean probe, boolean refusal) {
         if (threshold == 0) {
             return false;
         }
@@ -80,10 +95,12 @@ final class Breaker {
         if (open) {
             return probe && --probesLeft == 0 && startWait(round + 1);
         }
-        if (distinct) {
-            run = run + 1;
+        if (distinct && refusal) {
+            refusals = refusals + 1;
+        } else if (distinct) {
+            failures = failures + 1;
         }
-        return run >= threshold && startWait(0);
+        return failures + refusals >= threshold && startWait(0);
     }
 
     private boolean startWait(int number) {

@@ -116,17 +116,21 @@ public final class Gate {
         return breaker.state() != Breaker.State.CLOSED && breaker.hasFailed(id);
     }
 
-    void succeeded(boolean probe) {
-        if (breaker.succeeded(probe)) {
+    void handled() {
+        breaker.handled();
+    }
+
+    void accepted(boolean probe) {
+        if (breaker.accepted(probe)) {
             LOG.info("Route \"{}\" resumes: a probe succeeded", routeId);
             signal();
         }
     }
 
     /** Records a failure, and returns whether the breaker was open, in which case the message is not to blame. */
-    boolean failed(String id, boolean probe, Throwable cause) {
+    boolean failed(String id, boolean probe, boolean refusal, Throwable cause) {
         boolean wasOpen = breaker.state() != Breaker.State.CLOSED;
-        if (breaker.failed(id, probe)) {
+        if (breaker.failed(id, probe, refusal)) {
             trippedBy = Copies.summary(cause);
             if (!wasOpen) {
                 LOG.warn(

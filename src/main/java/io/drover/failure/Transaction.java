@@ -111,7 +111,7 @@ public final class Transaction implements AutoCloseable {
         counters.add(Counters.Count.LOST_REPLIES, replies);
         for (Verdict.Settle verdict : verdicts) {
             if (verdict.careful() && verdict.kind() == Verdict.Kind.COMPLETED) {
-                gate.succeeded(verdict.probe());
+                gate.accepted(verdict.probe());
             }
             counters.add(
                     switch (verdict.kind()) {

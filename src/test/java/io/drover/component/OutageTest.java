@@ -6,16 +6,22 @@ import io.drover.DeadLetterException;
 import io.drover.DroverHeaders;
 import io.drover.DroverRoute;
 import io.drover.RouteStatus;
+import jakarta.jms.Connection;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Session;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.activemq.broker.BrokerFilter;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.BrokerService;
 import org.apache.activemq.broker.ProducerBrokerExchange;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,6 +29,8 @@ class OutageTest extends OnABroker {
     private static final String OUT = "activemq:queue:out";
 
     private final Set<String> forbidden = ConcurrentHashMap.newKeySet();
+
+    private volatile CountDownLatch sendsMayPass = new CountDownLatch(0);
 
     @Override
     void configure(BrokerService service) {
@@ -34,6 +42,7 @@ class OutageTest extends OnABroker {
                     if (forbidden.contains(message.getDestination().getPhysicalName())) {
                         throw new SecurityException("not allowed to write here");
                     }
+                    sendsMayPass.await(1, TimeUnit.MINUTES);
                     super.send(exchange, message);
                 }
             }
@@ -85,6 +94,32 @@ class OutageTest extends OnABroker {
         assertThat(outputs(route, 15, "out"))
                 .containsExactlyInAnyOrderElementsOf(numbers(30).subList(15, 30));
         broker.awaitDepth("DLQ.in", 15);
+    }
+
+    @Test
+    void scatteredFailuresAmongRedeliveriesDoNotTripTheBreakerWhileCommitsLag() throws Exception {
+        sendKeyed(100, number -> "k" + number);
+        try (Connection connection = broker.factory().createConnection()) {
+            connection.start();
+            Session session = connection.createSession(Session.SESSION_TRANSACTED);
+            MessageConsumer consumer = session.createConsumer(session.createQueue("in"));
+            for (int i = 0; i < 100; i++) {
+                assertThat(consumer.receive(60_000)).isNotNull();
+            }
+        }
+        sendsMayPass = new CountDownLatch(1);
+        AtomicInteger firstAttempts = new AtomicInteger();
+        DroverRoute route = start(
+                r -> r.from(in(DISPATCHER, "performers=1&key=${header.account}&retryDelays=1m&breakerThreshold=3"))
+                        .process(exchange -> firstAttempts.incrementAndGet())
+                        .validate(exchange -> number(exchange) % 10 != 9)
+                        .to(OUT));
+
+        until(() -> firstAttempts.get() == 100 || route.status().state() == RouteStatus.State.BREAKER_OPEN);
+        RouteStatus.State beforeAnyCommit = route.status().state();
+        sendsMayPass.countDown();
+        assertThat(beforeAnyCommit).isEqualTo(RouteStatus.State.RUNNING);
+        assertThat(outputs(route, 90, "out")).hasSize(90);
     }
 
     @EachScheme

@@ -18,7 +18,7 @@ class BreakerTest {
 
     private Breaker tripped(int threshold) {
         Breaker breaker = new Breaker(threshold, now::get);
-        IntStream.range(0, threshold).forEach(id -> breaker.failed("m" + id, false));
+        IntStream.range(0, threshold).forEach(id -> breaker.failed("m" + id, false, false));
         return breaker;
     }
 
@@ -32,10 +32,11 @@ class BreakerTest {
         for (int at = 0; at < events.size() && run < threshold; at++) {
             int id = events.get(at);
             if (id < 0) {
-                breaker.succeeded(false);
+                breaker.handled();
+                breaker.accepted(false);
                 run = 0;
             } else {
-                breaker.failed("m" + id, false);
+                breaker.failed("m" + id, false, id % 2 == 0);
                 run += seen.add(id) ? 1 : 0;
             }
             assertThat(breaker.state()).isEqualTo(run < threshold ? Breaker.State.CLOSED : Breaker.State.WAITING);
@@ -49,9 +50,10 @@ class BreakerTest {
             assertThat(breaker.nanosToProbe()).isLessThanOrEqualTo(Breaker.LONGEST_WAIT);
             now.addAndGet(Math.max(0, breaker.nanosToProbe()));
             assertThat(breaker.state()).isEqualTo(Breaker.State.PROBING);
-            breaker.failed("p" + probe, true);
+            breaker.failed("p" + probe, true, false);
         }
-        assertThat(breaker.succeeded(true)).isTrue();
+        breaker.handled();
+        assertThat(breaker.accepted(true)).isTrue();
         assertThat(breaker.state()).isEqualTo(Breaker.State.CLOSED);
     }
 
@@ -59,15 +61,44 @@ class BreakerTest {
     void workThatBeganBeforeTheTripDoesNotCloseIt() {
         Breaker breaker = tripped(3);
 
-        assertThat(breaker.succeeded(false)).isFalse();
+        breaker.handled();
+        assertThat(breaker.accepted(false)).isFalse();
         assertThat(breaker.state()).isEqualTo(Breaker.State.WAITING);
+    }
+
+    @Test
+    void failuresBetweenSuccessesDoNotTripItHoweverLateThoseAreAccepted() {
+        Breaker breaker = new Breaker(2, now::get);
+        for (int id = 0; id < 100; id++) {
+            breaker.handled();
+            assertThat(breaker.failed("m" + id, false, false)).isFalse();
+        }
+    }
+
+    @Test
+    void refusalsTripItAlthoughTheRouteHandlesEveryMessage() {
+        Breaker breaker = new Breaker(2, now::get);
+        breaker.failed("first", false, true);
+        breaker.handled();
+
+        assertThat(breaker.failed("second", false, true)).isTrue();
+    }
+
+    @Test
+    void aLateAcceptanceDoesNotHideAnOutageThatHasBegun() {
+        Breaker breaker = new Breaker(2, now::get);
+        breaker.handled();
+        breaker.failed("first", false, false);
+        breaker.accepted(false);
+
+        assertThat(breaker.failed("second", false, false)).isTrue();
     }
 
     @Test
     void aThresholdOfZeroNeverTrips() {
         Breaker breaker = new Breaker(0, now::get);
 
-        assertThat(IntStream.range(0, 100).filter(id -> breaker.failed("m" + id, false)))
+        assertThat(IntStream.range(0, 100).filter(id -> breaker.failed("m" + id, false, false)))
                 .isEmpty();
     }
 }

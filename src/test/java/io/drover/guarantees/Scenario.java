@@ -53,6 +53,7 @@ final class Scenario implements AutoCloseable {
     private String options = "";
     private String retryDelays = "20ms,50ms";
     private int workMillis = 1;
+    private String stall = "";
 
     private interface Hosting {
         Broker start(Path store) throws Exception;
@@ -222,7 +223,7 @@ final class Scenario implements AutoCloseable {
     Audit verify() throws Exception {
         audit(PATIENCE);
         if (!audit.clean()) {
-            throw new AssertionError(this + ": " + audit);
+            throw new AssertionError(this + ": " + audit + stall);
         }
         System.out.println(this + (Boolean.getBoolean("long") ? ": " + audit : ": all guarantees kept"));
         return audit;
@@ -242,7 +243,7 @@ final class Scenario implements AutoCloseable {
                 lastResult = audit.settled() > before ? System.nanoTime() : lastResult;
             }
             if (audit.settled() < workload.size()) {
-                System.out.println("Gave up waiting. " + workers());
+                stall = ". Gave up waiting. " + workers();
             }
             stopWorkers();
             List<Queues.Reader> others = new ArrayList<>();
