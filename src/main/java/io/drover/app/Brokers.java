@@ -72,7 +72,7 @@ public final class Brokers {
 
     /** Returns a factory for this URL with the configured credentials and TLS stores, without connecting. */
     public static ActiveMQConnectionFactory factory(Settings settings, String url) {
-        return configure(new ActiveMQSslConnectionFactory(), settings, url);
+        return configure(new TlsFactory(), settings, url);
     }
 
     /** Gives a factory this URL and the configured credentials and TLS stores, and returns it. */
@@ -122,7 +122,7 @@ public final class Brokers {
         return new UserError("cannot reach " + broker + ": " + reason.replaceFirst("\\.$", "") + ". " + fix, failure);
     }
 
-    /** The client's reader and writer race into a handshake, and the loser sees only that the socket has closed. */
+    /** A broker that refuses the client's certificate may just close the socket. */
     private static boolean brokeOffTls(String url, Exception failure) {
         return url.toLowerCase(Locale.ROOT).contains("ssl://")
                 && Stream.of(

@@ -3,12 +3,15 @@ package io.drover.app.control;
 import static io.drover.app.control.Service.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.drover.app.Brokers;
 import io.drover.app.Drover;
 import io.drover.app.Key;
+import io.drover.app.Settings;
 import io.drover.app.remote.Instance;
 import io.drover.app.remote.Operator;
 import io.drover.support.ChildJvm;
@@ -21,6 +24,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -138,6 +142,16 @@ class OperatorManualTest {
         assertThat(Operator.of(home, settings, "drover.broker.url=ssl://localhost:" + secured.port())
                         .refused(1, "dead", "list"))
                 .contains("host name");
+    }
+
+    @Test
+    void anUntrustedBrokerShowsAsSuchWhicheverThreadShakesHands() throws Exception {
+        Settings untrusting =
+                Operator.of(home, settings, "drover.broker.trust-store=").settings();
+        for (int attempt = 0; attempt < 200; attempt++) {
+            assertThatThrownBy(() -> Brokers.connect(untrusting))
+                    .hasStackTraceContaining(SSLHandshakeException.class.getName());
+        }
     }
 
     @Test
