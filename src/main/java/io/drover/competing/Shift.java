@@ -24,6 +24,9 @@ final class Shift {
     /** Time for the broker to act on one packet before the next arrives, however far away it is. */
     private static final long TO_DISPATCH = MILLISECONDS.toNanos(3);
 
+    /** A message that was in the broker for longer than its sender's commit takes is likely to have more behind it. */
+    private static final long BACKLOG = MILLISECONDS.toNanos(20);
+
     private final Worker worker;
     private final CompetingIntake pool;
     private final RouteParts parts;
@@ -149,7 +152,7 @@ final class Shift {
             commitNeighbours();
         }
         if (transaction.size() == 0) {
-            commitPolicy.open();
+            commitPolicy.open(subscription.queuedNanos());
         }
         handling = true;
         busy.set(true);
@@ -197,7 +200,7 @@ final class Shift {
     private void fetchSuccessor() throws JMSException {
         boolean oneAtATime = prefetch == 1 && target() == 1 && tuning.prefetch() == 0;
         if (oneAtATime
-                && subscription.backlogged()
+                && subscription.queuedNanos() > BACKLOG
                 && access == Gate.Access.OPEN
                 && parts.pacer().rate() == 0) {
             subscription.prefetch(2);

@@ -152,7 +152,7 @@ public final class Delivery {
                 if (output.message() == envelope.message()) {
                     home.provider().amend(output.message(), Envelope::isDrovers, Map.of());
                 }
-                home.provider().prepare(output.message());
+                home.provider().prepare(output.message(), envelope.received());
             }
         }
         return outcome;

@@ -121,8 +121,9 @@ final class ClassicProvider extends Provider {
     }
 
     @Override
-    public void prepare(Message output) {
+    public void prepare(Message output, Received input) throws JMSException {
         if (output instanceof ActiveMQTextMessage text) {
+            ((ClassicHandle) input.handle()).shareBodyWith(text);
             text.storeContentAndClear();
         }
     }

@@ -1,5 +1,6 @@
 package io.drover.provider;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import jakarta.jms.JMSException;
@@ -36,8 +37,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClassicSubscription extends Subscription {
     private static final int MOST_SOUGHT = 16;
-    /** Longer than a sender's commit, which is part of a message's time in the broker. */
-    private static final long BACKLOG_MILLIS = 20;
 
     private static final MessageDispatch WAKE = new MessageDispatch();
 
@@ -50,7 +49,7 @@ final class ClassicSubscription extends Subscription {
     private volatile boolean halted;
     private int prefetch;
     private long arrivals;
-    private boolean backlogged;
+    private long queuedMillis;
 
     ClassicSubscription(Link link, ActiveMQConnection connection, ActiveMQSession session, Source source, int prefetch)
             throws JMSException {
@@ -84,14 +83,14 @@ final class ClassicSubscription extends Subscription {
             return null;
         }
         ActiveMQMessage message = (ActiveMQMessage) dispatch.getMessage();
-        backlogged = message.getBrokerOutTime() - message.getBrokerInTime() > BACKLOG_MILLIS;
+        queuedMillis = message.getBrokerOutTime() - message.getBrokerInTime();
         return new Received(
                 readable(message),
                 ++arrivals,
                 place(message),
                 dispatch.getRedeliveryCounter() + 1,
                 message.getSize(),
-                new MessageAck(dispatch, MessageAck.STANDARD_ACK_TYPE, 1));
+                new ClassicHandle(dispatch, connection.isUseCompression()));
     }
 
     private static Place place(ActiveMQMessage message) {
@@ -166,8 +165,8 @@ final class ClassicSubscription extends Subscription {
     }
 
     @Override
-    public boolean backlogged() {
-        return backlogged;
+    public long queuedNanos() {
+        return MILLISECONDS.toNanos(queuedMillis);
     }
 
     @Override
@@ -232,8 +231,9 @@ final class ClassicSubscription extends Subscription {
         for (int last = 0; last < ordered.size(); last++) {
             if (last + 1 == ordered.size()
                     || ordered.get(last + 1).position() != ordered.get(last).position() + 1) {
-                MessageAck ack = (MessageAck) ordered.get(last).handle();
-                ack.setFirstMessageId(((MessageAck) ordered.get(first).handle()).getLastMessageId());
+                MessageAck ack = ((ClassicHandle) ordered.get(last).handle()).ack();
+                ack.setFirstMessageId(
+                        ((ClassicHandle) ordered.get(first).handle()).ack().getLastMessageId());
                 ack.setMessageCount(last - first + 1);
                 ack.setTransactionId(transaction);
                 connection.asyncSendPacket(ack);

@@ -66,7 +66,7 @@ public class Provider {
     }
 
     /** Does the part of a send that needs no session, so that the one thread that sends for many has less to do. */
-    public void prepare(Message output) {}
+    public void prepare(Message output, Received input) throws JMSException {}
 
     /** Replaces some properties of a received message, so that it can be sent on without its body being read. */
     public void amend(Message message, Predicate<String> remove, Map<String, Object> add) throws JMSException {

@@ -63,9 +63,9 @@ public abstract class Subscription implements AutoCloseable {
         return 0;
     }
 
-    /** Whether the last message received had to wait in the queue, so that more are likely to be there. */
-    public boolean backlogged() {
-        return false;
+    /** Returns how long the last message received was in the broker, or 0 if the provider doesn't tell. */
+    public long queuedNanos() {
+        return 0;
     }
 
     /** Whether the broker ties messages to this subscription, as it does for message groups and exclusivity. */

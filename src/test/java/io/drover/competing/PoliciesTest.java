@@ -60,14 +60,25 @@ class PoliciesTest {
     void aGroupEndsAtItsSizeOrItsTime(
             @ForAll @IntRange(min = 1, max = 600) int batch, @ForAll @IntRange(min = 1, max = 600) int prefetch) {
         CommitPolicy policy = new CommitPolicy(batch, now::get);
-        policy.open();
+        policy.open(0);
         assertThat(policy.due(Math.min(batch, prefetch), prefetch, false)).isTrue();
         assertThat(policy.due(1, prefetch, false)).isEqualTo(batch == 1 || prefetch < 4);
-        now.addAndGet(CommitPolicy.LONGEST_GROUP);
+        now.addAndGet(CommitPolicy.USUAL_GROUP);
         assertThat(policy.due(1, prefetch, false)).isTrue();
         // Behind an unanswered commit, only commitBatch ends it.
         assertThat(policy.due(batch - 1, prefetch, true)).isFalse();
         assertThat(policy.due(batch, prefetch, true)).isTrue();
+    }
+
+    @Property(seed = "20270102", tries = 200)
+    void aGroupLastsLongerOnlyBehindABacklogAndNeverPastItsLimit(
+            @ForAll @LongRange(min = -1_000_000_000, max = 2_000_000_000) long queued) {
+        CommitPolicy policy = new CommitPolicy(100, now::get);
+        policy.open(queued);
+        now.addAndGet(CommitPolicy.USUAL_GROUP);
+        assertThat(policy.due(1, 100, false)).isEqualTo(queued / 10 <= CommitPolicy.USUAL_GROUP);
+        now.addAndGet(CommitPolicy.LONGEST_GROUP - CommitPolicy.USUAL_GROUP);
+        assertThat(policy.due(1, 100, false)).isTrue();
     }
 
     /** Returns the consumer count after each period. */

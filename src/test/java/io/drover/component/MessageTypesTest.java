@@ -2,6 +2,7 @@ package io.drover.component;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.drover.DroverRoute;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
@@ -11,6 +12,7 @@ import jakarta.jms.Message;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.Session;
 import jakarta.jms.StreamMessage;
+import jakarta.jms.TextMessage;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
@@ -20,7 +22,9 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQObjectMessage;
+import org.apache.camel.component.jms.JmsMessage;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -108,5 +112,43 @@ class MessageTypesTest extends OnABroker {
         ((ActiveMQObjectMessage) dead.get(4)).setTrustAllPackages(true);
         assertThat(((ObjectMessage) dead.get(4)).getObject()).isInstanceOf(Tripwire.class);
         assertThat(dead.get(5).getBody(Object.class)).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"competing,false,false", "competing,true,false", "dispatcher,false,false", "dispatcher,false,true"})
+    void eachOutputHasTheTextOfItsOwnStep(String scheme, boolean senderCompresses, boolean routeCompresses)
+            throws Exception {
+        ActiveMQConnectionFactory factory = broker.factory();
+        factory.setUseCompression(senderCompresses);
+        try (Connection connection = factory.createConnection()) {
+            Session session = connection.createSession();
+            session.createProducer(session.createQueue("in")).send(session.createTextMessage("crème brûlée"));
+        }
+        component.setBrokerURL(broker.url() + "?jms.useCompression=" + routeCompresses);
+        DroverRoute route = start(r -> r.from(in(scheme, ""))
+                .to("activemq:queue:out")
+                .to("activemq:queue:out")
+                .setBody(r.simple("${body}!"))
+                .to("activemq:queue:out"));
+
+        assertThat(outputs(route, 1, "out")).containsExactly("crème brûlée", "crème brûlée", "crème brûlée!");
+        assertThat(broker.browse("out"))
+                .allMatch(output -> ((ActiveMQMessage) output).isCompressed() == routeCompresses);
+    }
+
+    @EachScheme
+    void aTextThatTheRouteWritesIntoTheReceivedMessageIsWhatGoesOut(String scheme) throws Exception {
+        broker.send("in", "before");
+        DroverRoute route = start(r -> r.from(in(scheme, ""))
+                .process(exchange -> {
+                    TextMessage received =
+                            (TextMessage) exchange.getMessage(JmsMessage.class).getJmsMessage();
+                    received.clearBody();
+                    received.setText("after");
+                    exchange.getMessage().setBody(received.getText());
+                })
+                .to("activemq:queue:out"));
+
+        assertThat(outputs(route, 1, "out")).containsExactly("after");
     }
 }
