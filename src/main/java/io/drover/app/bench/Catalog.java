@@ -84,12 +84,15 @@ final class Catalog {
     }
 
     private Workload shape(String name, String difference, Load load, double tunedPart) {
-        return new Contest(choices, load)
+        Contest contest = new Contest(choices, load)
                 .drover(COMPETING, timesTuned(1), ofLimit(0.9))
                 .drover(DISPATCHER, timesTuned(1), ofLimit(0.9))
                 .tuned(tunedPart)
-                .raw()
-                .named(name, "as fast, with " + difference, 1);
+                .raw();
+        if (load.threads() > 1) {
+            contest.raw(Setup.Raw.ONE_SESSION).raw(Setup.Raw.EVERY_CONSUMER);
+        }
+        return contest.named(name, "as fast, with " + difference, 1);
     }
 
     private Workload remote() {

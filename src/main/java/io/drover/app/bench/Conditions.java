@@ -2,6 +2,7 @@ package io.drover.app.bench;
 
 import static io.drover.app.bench.Contender.COMPETING;
 import static io.drover.app.bench.Contender.DISPATCHER;
+import static io.drover.app.bench.Contender.LIMIT;
 import static io.drover.app.bench.Contender.TUNED;
 
 import io.drover.app.bench.Workload.Entry;
@@ -58,14 +59,19 @@ final class Conditions {
         return entries.stream().map(Entry::label).toArray(String[]::new);
     }
 
+    /** The 99th percentile of a run depends on whether the broker's disk stalled in it, hence the many rounds. */
     private Workload latency() {
         Load busy = Catalog.FAST.withMessages(choices.messages(10_000));
         Load idle = busy.withMessages(busy.messages() * 3 / 100);
         Capacity capacity = new Capacity(busy, choices.prefetches());
         List<Entry> entries = new ArrayList<>(List.of(new Entry("tuned capacity", null, capacity, true)));
         List<Goal> goals = new ArrayList<>();
-        for (Contender contender : List.of(COMPETING, DISPATCHER, TUNED)) {
-            Supplier<Setup> setup = contender == TUNED ? capacity::setup : () -> Setup.of(contender);
+        for (Contender contender : List.of(COMPETING, DISPATCHER, TUNED, LIMIT)) {
+            Supplier<Setup> setup = switch (contender) {
+                case TUNED -> capacity::setup;
+                case LIMIT -> () -> Setup.of(Setup.Raw.PROMPT);
+                default -> () -> Setup.of(contender);
+            };
             String whenIdle = contender.label() + " idle";
             String whenBusy = contender.label() + " busy";
             entries.add(new Entry(whenIdle, contender, arrivals(idle, setup, () -> IDLE_ARRIVALS)));
@@ -76,7 +82,7 @@ final class Conditions {
             }
         }
         return new Workload(
-                "latency", "send to output, nearly idle and at 80% of tuned stock's capacity", 1, entries, goals);
+                "latency", "send to output, nearly idle and at 80% of tuned stock's capacity", 7, entries, goals);
     }
 
     private static Trial arrivals(Load load, Supplier<Setup> setup, DoubleSupplier perSecond) {

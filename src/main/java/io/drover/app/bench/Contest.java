@@ -68,6 +68,13 @@ final class Contest {
         return this;
     }
 
+    /** Adds raw JMS with as many sessions as one of Drover's patterns has, to show what that number costs the broker. */
+    Contest raw(Setup.Raw sessions) {
+        String label = "raw JMS x " + Math.min(load.threads(), sessions.mostSessions());
+        entries.add(new Workload.Entry(label, Contender.LIMIT, new Drain(load, Setup.of(sessions), place)));
+        return this;
+    }
+
     Workload named(String name, String about, int rounds) {
         return new Workload(
                 name,

@@ -53,13 +53,16 @@ record Drain(Load load, Setup setup, Place place) implements Trial {
             Sender.ofInput(lease.connection(), job).sendAll(rig::progress);
             try (Consumers consumers = new Consumers(rig, job)) {
                 startTogether(consumers, sites, lease);
+                CpuTimes before = CpuTimes.now(rig);
                 consumers.awaitSettled();
+                CpuTimes after = CpuTimes.now(rig);
                 Receiver receiver =
                         new Receiver(lease.connection(), job.queues().output(), load, number -> rig.progress());
                 List<Site.Report> reports = consumers.stop();
                 receiver.verify();
                 lease.verifyEmpty(job.queues().input());
-                return measure(consumers.sample(reports), reports);
+                Sample sample = measure(consumers.sample(reports), reports);
+                return place.equals(Place.HERE) ? after.since(before, sample) : sample;
             }
         }
     }

@@ -59,9 +59,11 @@ final class Jvm implements AutoCloseable {
     }
 
     Duration cpuTime() {
-        return process.info()
-                .totalCpuDuration()
-                .orElseThrow(() -> new RunFailure("the child process's CPU time is unknown"));
+        return cpuTime(process.toHandle());
+    }
+
+    static Duration cpuTime(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElseThrow(() -> new RunFailure("a process's CPU time is unknown"));
     }
 
     void writeLine(String line) {

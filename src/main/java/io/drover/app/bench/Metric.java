@@ -23,6 +23,8 @@ enum Metric {
     HANDLER("handlerMillis", "handler ms", "%,.2f"),
     /** The rate at which this run's threads, or its hottest key, would never have been idle. */
     CEILING("ceilingPerSecond", "ceiling, msg/s", "%,.0f"),
+    CLIENT_CPU("clientCpuMicros", "client CPU us", "%,.0f"),
+    BROKER_CPU("brokerCpuMicros", "broker CPU us", "%,.0f"),
     COMMITS("commits", "commits", "%,.0f"),
     ROLLBACKS("rollbacks", "rollbacks", "%,.0f");
 

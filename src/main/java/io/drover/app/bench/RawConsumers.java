@@ -11,15 +11,13 @@ import jakarta.jms.TextMessage;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The route's job done by hand, many messages to a transaction: as fast as the broker and its client go. */
 final class RawConsumers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RawConsumers.class);
-
-    /** Long enough to ride out a gap in dispatch, so that batches stay full. */
-    static final int GAP_MILLIS = 5;
 
     private final Job job;
     private final Handler handler;
@@ -62,7 +60,7 @@ final class RawConsumers implements AutoCloseable {
             for (Message next = consumer.receive(); next != null; next = consumer.receive()) {
                 for (int taken = 1; next != null; taken++) {
                     forward((TextMessage) next, session, producer);
-                    next = taken < job.load().batch() ? consumer.receive(GAP_MILLIS) : null;
+                    next = taken < job.load().batch() ? another(consumer) : null;
                 }
                 session.commit();
             }
@@ -71,6 +69,11 @@ final class RawConsumers implements AutoCloseable {
                 LOG.error("A raw JMS consumer ended early: {}", e.toString());
             }
         }
+    }
+
+    private @Nullable Message another(MessageConsumer consumer) throws JMSException {
+        int gap = job.setup().raw().gapMillis();
+        return gap == 0 ? consumer.receiveNoWait() : consumer.receive(gap);
     }
 
     private void forward(TextMessage input, Session session, MessageProducer producer)

@@ -71,7 +71,7 @@ final class RawTool {
     private static void drain(Session session, String queue, int count, Step step) throws JMSException, IOException {
         MessageConsumer consumer = session.createConsumer(session.createQueue(queue));
         for (int done = 1; done <= count; done++) {
-            Message message = consumer.receive(RawConsumers.GAP_MILLIS);
+            Message message = consumer.receive(Setup.Raw.FASTEST.gapMillis());
             if (message == null) {
                 session.commit();
                 message = consumer.receive();

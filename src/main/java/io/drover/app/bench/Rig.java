@@ -120,6 +120,11 @@ final class Rig implements AutoCloseable {
         return address;
     }
 
+    /** Returns the processor time that the bench's own broker has used, if there is one. */
+    synchronized @Nullable Duration brokerCpuTime() {
+        return ownBroker == null ? null : ownBroker.cpuTime();
+    }
+
     /** Returns the way to the broker with this delay in each direction. */
     synchronized Address broker(Duration distance) throws IOException, InterruptedException {
         Address direct = broker();
