@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -65,13 +66,47 @@ public final class Drover {
     private static int invoke(PrintWriter out, PrintWriter err, String name, String... args) {
         for (Entry entry : COMMANDS) {
             if (entry.name().equals(name)) {
-                return Invocation.run(entry, out, err, args);
+                // Loading picocli would be an eighth of the service's start.
+                return name.equals("run") && args.length == 0
+                        ? callBare(entry, err)
+                        : Invocation.run(entry, out, err, args);
             }
         }
         String hint = Hints.nearest(
                 name, COMMANDS.stream().map(Entry::name).toList(), "\"drover --help\" lists the commands.");
         complain(err, "unknown command \"" + name + "\". " + hint);
         return WRONG_USAGE;
+    }
+
+    private static int callBare(Entry entry, PrintWriter err) {
+        try {
+            return (Integer) ((Callable<?>) instantiate(entry)).call();
+        } catch (Exception e) {
+            return failed(err, e);
+        }
+    }
+
+    private static Object instantiate(Entry entry) {
+        try {
+            return Class.forName("io.drover.app." + entry.className())
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("The command " + entry.name() + " is missing from this build", e);
+        }
+    }
+
+    private static int failed(PrintWriter err, Exception failure) {
+        if (failure instanceof UserError) {
+            complain(err, String.valueOf(failure.getMessage()));
+        } else {
+            complain(err, UserError.reason(failure));
+        }
+        boolean fault = failure instanceof RuntimeException && !(failure instanceof UserError);
+        if (fault || System.getenv("DROVER_DEBUG") != null) {
+            failure.printStackTrace(err);
+        }
+        return FAILURE;
     }
 
     private static int usage(PrintWriter out) {
@@ -125,16 +160,6 @@ public final class Drover {
                     .execute(args);
         }
 
-        private static Object instantiate(Entry entry) {
-            try {
-                return Class.forName("io.drover.app." + entry.className())
-                        .getConstructor()
-                        .newInstance();
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException("The command " + entry.name() + " is missing from this build", e);
-            }
-        }
-
         private static int wrongUsage(PrintWriter err, ParameterException mistake) {
             String hint = "See \"" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help\".";
             if (mistake instanceof UnmatchedArgumentException unmatched
@@ -143,19 +168,6 @@ public final class Drover {
             }
             complain(err, String.valueOf(mistake.getMessage()).replaceFirst("\\.$", "") + ". " + hint);
             return WRONG_USAGE;
-        }
-
-        private static int failed(PrintWriter err, Exception failure) {
-            if (failure instanceof UserError) {
-                complain(err, String.valueOf(failure.getMessage()));
-            } else {
-                complain(err, UserError.reason(failure));
-            }
-            boolean fault = failure instanceof RuntimeException && !(failure instanceof UserError);
-            if (fault || System.getenv("DROVER_DEBUG") != null) {
-                failure.printStackTrace(err);
-            }
-            return FAILURE;
         }
     }
 }

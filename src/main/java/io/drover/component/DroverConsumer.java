@@ -55,10 +55,11 @@ final class DroverConsumer extends DefaultConsumer implements Suspendable, Shutd
         RouteChecks.verifySteps(context, steps);
         super.doStart();
         Engine fresh = new Engine(endpoint, home, routeId(), getProcessor(), steps);
-        observers = Observers.attach(context, routeId(), this);
         engine = fresh;
         steer(same -> same);
         fresh.start();
+        // Last, since the first route to publish itself loads JMX and Micrometer, and messages need neither.
+        observers = Observers.attach(context, routeId(), this);
     }
 
     @Override

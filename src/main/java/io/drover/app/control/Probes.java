@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.apache.camel.CamelContext;
 import org.apache.camel.health.HealthCheck;
 import org.apache.camel.health.HealthCheckHelper;
+import org.apache.camel.util.function.Suppliers;
 import org.jspecify.annotations.Nullable;
 
 /** What machines ask: metrics for Prometheus, and health for a supervisor. */
@@ -30,17 +31,20 @@ final class Probes {
     private final CamelContext context;
     private final Monitor monitor;
     private final Supplier<List<String>> problems;
-    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    // Made when the first route has started, so that no message waits for it.
+    private final Supplier<PrometheusMeterRegistry> meters =
+            Suppliers.memorize(() -> new PrometheusMeterRegistry(PrometheusConfig.DEFAULT));
     private @Nullable MultiGauge depths;
 
     Probes(CamelContext context, Monitor monitor, Supplier<List<String>> problems) {
         this.context = context;
         this.monitor = monitor;
         this.problems = problems;
-        context.getRegistry().bind("droverMeterRegistry", registry);
+        context.getRegistry().bind("droverMeterRegistry", PrometheusMeterRegistry.class, meters::get);
     }
 
     synchronized String metrics() {
+        PrometheusMeterRegistry registry = meters.get();
         if (depths == null) {
             // At the first scrape, so that they add nothing to the start.
             new JvmMemoryMetrics().bindTo(registry);

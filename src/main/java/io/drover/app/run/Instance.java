@@ -44,14 +44,14 @@ final class Instance implements AutoCloseable {
         this.settings = settings;
         // These and Camel are all slow to load, so they do it side by side.
         CompletableFuture<RouteSet> files = aside(() -> RouteSet.read(settings));
-        CompletableFuture<MBeanServer> mbeans = aside(ManagementFactory::getPlatformMBeanServer);
         broker = aside(this::prepareBroker);
         started.push(
                 () -> broker.exceptionally(failure -> Optional.empty()).join().ifPresent(EmbeddedBroker::close));
         try {
             CamelSetup camel = CamelSetup.live(settings);
             main = camel.main();
-            context().getRegistry().bind("droverMBeanServer", result(mbeans));
+            Supplier<Object> mbeans = ManagementFactory::getPlatformMBeanServer;
+            context().getRegistry().bind("droverMBeanServer", MBeanServer.class, mbeans);
             start(camel, result(files));
         } catch (RuntimeException | LinkageError e) {
             close();

@@ -24,10 +24,9 @@ import picocli.CommandLine.Mixin;
         },
         footerHeading = "%nExamples:%n",
         footer = {"  drover run", "  DROVER_BROKER_URL=tcp://127.0.0.1:61616 drover run --home /srv/worker-2"})
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class RunCommand implements Callable<Integer> {
     @Mixin
-    private HomeOption home;
+    private HomeOption home = new HomeOption();
 
     @Override
     public Integer call() throws Exception {
