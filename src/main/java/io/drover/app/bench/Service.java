@@ -1,6 +1,7 @@
 package io.drover.app.bench;
 
 import io.drover.app.Drover;
+import io.drover.app.Key;
 import io.drover.app.bench.Workload.Entry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,11 @@ final class Service {
     private static final Duration SETTLING = Duration.ofSeconds(20);
 
     private static final Duration IDLING = Duration.ofSeconds(20);
+
+    /** With these, Drover has what plain camel-main has: one connection, and no console or meters. */
+    private static final Setup BARE = Setup.of(Contender.COMPETING).withOptions("&connections=1");
+
+    private static final String NO_CONSOLE = Key.HTTP_ENABLED.property() + "=false";
 
     /** Measures a service that has handled its first message. */
     private interface Probe {
@@ -40,10 +46,11 @@ final class Service {
         return new Workload(
                 "start",
                 "from starting a JVM to its first output, or to a command's end, with the broker already running",
-                3,
+                15,
                 List.of(
                         new Entry("drover run", Contender.COMPETING, rig -> run(rig, Contender.COMPETING, started)),
                         new Entry("camel-main", Contender.STOCK, rig -> run(rig, Contender.STOCK, started)),
+                        new Entry("drover run, bare", Contender.COMPETING, rig -> run(rig, BARE, NO_CONSOLE, started)),
                         new Entry("drover status", null, rig -> run(rig, Contender.COMPETING, status), true),
                         new Entry("drover --help", null, help)),
                 List.of(Goal.atMost("drover run", Metric.SECONDS, 1, "camel-main")));
@@ -76,9 +83,15 @@ final class Service {
     }
 
     private static Sample run(Rig rig, Contender contender, Probe probe) throws Exception {
+        return run(rig, Setup.of(contender), "", probe);
+    }
+
+    private static Sample run(Rig rig, Setup setup, String settings, Probe probe) throws Exception {
         Shell shell = new Shell(rig);
+        Path config = Files.createDirectory(shell.home().resolve("config"));
+        Files.writeString(config.resolve("application.properties"), settings);
         try (Rig.Lease lease = rig.lease()) {
-            Job job = new Job(rig.broker(), lease.queues(), ONE_MESSAGE, Setup.of(contender));
+            Job job = new Job(rig.broker(), lease.queues(), ONE_MESSAGE, setup);
             Path routes = Files.createDirectory(shell.home().resolve("routes"));
             Files.writeString(routes.resolve("bench.camel.yaml"), RouteText.yaml(job, false));
             Sender.ofInput(lease.connection(), job).sendAll(rig::progress);
@@ -86,7 +99,8 @@ final class Service {
             Receiver receiver =
                     new Receiver(lease.connection(), job.queues().output(), ONE_MESSAGE, number -> output.countDown());
             long start = Time.now();
-            try (Jvm service = contender.drover() ? shell.serve(Drover.class, "run") : shell.serve(PlainCamel.class)) {
+            try (Jvm service =
+                    setup.contender().drover() ? shell.serve(Drover.class, "run") : shell.serve(PlainCamel.class)) {
                 while (!output.await(200, TimeUnit.MILLISECONDS)) {
                     if (service.succeeded(0)) {
                         throw new RunFailure("the service ended without an output");
