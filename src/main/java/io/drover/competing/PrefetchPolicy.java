@@ -39,7 +39,7 @@ final class PrefetchPolicy {
         restraint = messages;
     }
 
-    /** Returns the prefetch, which is 1 or a power of two, and grows no faster than the evidence for it. */
+    /** Returns the prefetch, which grows no faster than the evidence for it. */
     int target(long byteBudget) {
         double byTime = WORK_AHEAD / Math.max(1, meanNanos);
         if (restraint > 0 || byTime < WORTH_FETCHING) {
@@ -54,8 +54,9 @@ final class PrefetchPolicy {
     }
 
     private int within(double wanted, long byteBudget) {
-        double allowed = Math.min(Math.min(wanted, MOST), byteBudget / Math.max(1, meanBytes));
-        return Math.max(1, Integer.highestOneBit((int) allowed));
+        // A power of two seldom changes, and each change is a packet. Beside large messages that costs nothing.
+        int steady = Integer.highestOneBit((int) Math.min(wanted, MOST));
+        return (int) Math.max(1, Math.min(steady, byteBudget / Math.max(1, meanBytes)));
     }
 
     /** Whether this many fetched messages would be done sooner if they were given back. */
