@@ -115,7 +115,7 @@ class BenchCommandTest {
     void aRouteWithoutOutputsIsTimedByItsAcknowledgements() throws Exception {
         assertThat(measure("outputs-0 --messages 100 --contenders competing,dispatcher,limit")
                         .get("entries"))
-                .hasSize(3)
+                .hasSize(5)
                 .allMatch(entry -> entry.get("perSecond").asDouble() > 1);
     }
 
