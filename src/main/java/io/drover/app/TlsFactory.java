@@ -8,6 +8,8 @@ import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLSocket;
 import org.apache.activemq.ActiveMQSslConnectionFactory;
+import org.apache.activemq.transport.FutureResponse;
+import org.apache.activemq.transport.ResponseCallback;
 import org.apache.activemq.transport.Transport;
 import org.apache.activemq.transport.TransportFilter;
 
@@ -35,6 +37,12 @@ final class TlsFactory extends ActiveMQSslConnectionFactory {
         public void onException(IOException failure) {
             seenByReader.complete(failure);
             super.onException(failure);
+        }
+
+        /** The inherited method drops the callback, through which a commit is answered. */
+        @Override
+        public FutureResponse asyncRequest(Object command, ResponseCallback callback) throws IOException {
+            return next.asyncRequest(command, callback);
         }
 
         @Override
