@@ -27,7 +27,10 @@ final class Conditions {
         return List.of(phases(), latency(), remote, observation());
     }
 
-    /** Each pinned setting gets only the phase that it is meant for, which is the best that it can do there. */
+    /**
+     * For the goals, each pinned setting gets only the phase that it is meant for, which is the best that it can do there.
+     * One also runs all three, to tell the cost of adapting from that of a longer backlog.
+     */
     private Workload phases() {
         Load mixed = Load.of(choices.messages(40_000), 8, Work.phased(10));
         Load fast = mixed.withWork(Work.NONE).withMessages(mixed.messages() * 48 / 100);
@@ -37,6 +40,7 @@ final class Conditions {
         String adaptive = COMPETING.label();
         List<Entry> entries = new ArrayList<>();
         entries.add(new Entry(adaptive, COMPETING, new Drain(mixed, Setup.of(COMPETING), Drain.Place.HERE)));
+        entries.add(pinned("all", mixed, 100, 100));
         entries.addAll(forFast);
         entries.addAll(forSlow);
         return new Workload(
