@@ -5,9 +5,9 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
-import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
@@ -33,6 +33,7 @@ import org.apache.activemq.ActiveMQSslConnectionFactory;
 /** Connects to the configured broker, or else to the embedded one that is running in this home. */
 public final class Brokers {
     private static final int CONNECT_SECONDS = 10;
+    private static final int LOGIN_ATTEMPTS = 4;
 
     private Brokers() {}
 
@@ -124,13 +125,16 @@ public final class Brokers {
 
     /** A broker that refuses the client's certificate may just close the socket. */
     private static boolean brokeOffTls(String url, Exception failure) {
-        return url.toLowerCase(Locale.ROOT).contains("ssl://")
-                && Stream.of(
-                                UnknownHostException.class,
-                                NoRouteToHostException.class,
-                                ConnectException.class,
-                                SocketTimeoutException.class)
-                        .noneMatch(unreachable -> UserError.causedBy(failure, unreachable));
+        return url.toLowerCase(Locale.ROOT).contains("ssl://") && !unreachable(failure);
+    }
+
+    private static boolean unreachable(Exception failure) {
+        return Stream.of(
+                        UnknownHostException.class,
+                        NoRouteToHostException.class,
+                        ConnectException.class,
+                        InterruptedIOException.class)
+                .anyMatch(cause -> UserError.causedBy(failure, cause));
     }
 
     private static BrokerAddress embedded(Settings settings) {
@@ -148,7 +152,7 @@ public final class Brokers {
         factory.getRedeliveryPolicy().setInitialRedeliveryDelay(0);
         factory.getRedeliveryPolicy().setRedeliveryDelay(0);
         factory.setCheckForDuplicates(false);
-        FutureTask<ActiveMQConnection> attempt = new FutureTask<>(() -> started(factory));
+        FutureTask<ActiveMQConnection> attempt = new FutureTask<>(() -> started(factory, LOGIN_ATTEMPTS));
         Thread thread = new Thread(attempt, "drover-connect");
         thread.setDaemon(true);
         thread.start();
@@ -165,7 +169,8 @@ public final class Brokers {
         }
     }
 
-    private static ActiveMQConnection started(ActiveMQConnectionFactory factory) throws JMSException {
+    /** A broker that refuses a login very early hangs up without saying why, so it is asked again. */
+    private static ActiveMQConnection started(ActiveMQConnectionFactory factory, int attempts) throws JMSException {
         ActiveMQConnection connection = (ActiveMQConnection) factory.createConnection();
         try {
             connection.start();
@@ -173,6 +178,11 @@ public final class Brokers {
         } catch (JMSException e) {
             try (connection) {
                 throw e;
+            } catch (JMSException failure) {
+                if (attempts == 1 || failure instanceof JMSSecurityException || unreachable(failure)) {
+                    throw failure;
+                }
+                return started(factory, attempts - 1);
             }
         }
     }

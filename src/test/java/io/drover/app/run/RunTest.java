@@ -19,6 +19,14 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.activemq.broker.BrokerFilter;
+import org.apache.activemq.broker.BrokerPlugin;
+import org.apache.activemq.broker.BrokerService;
+import org.apache.activemq.broker.ConnectionContext;
+import org.apache.activemq.broker.SuppressReplyException;
+import org.apache.activemq.broker.TransportConnection;
+import org.apache.activemq.broker.TransportConnector;
+import org.apache.activemq.command.ConnectionInfo;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -189,6 +197,37 @@ class RunTest {
                 early) {
             home.send("in", List.of("a"));
             assertThat(home.receive("out", 1)).containsExactly("a");
+        }
+    }
+
+    @Test
+    void aWrongPasswordIsNamedThoughTheBrokerFirstHangsUpWithoutAnAnswer() throws Exception {
+        AtomicBoolean hungUp = new AtomicBoolean();
+        BrokerPlugin hangsUpOnce = next -> new BrokerFilter(next) {
+            @Override
+            public void addConnection(ConnectionContext context, ConnectionInfo info) {
+                if (hungUp.getAndSet(true)) {
+                    throw new SecurityException("wrong password");
+                }
+                ((TransportConnection) context.getConnection()).stopAsync();
+                throw new SuppressReplyException("hung up", new IOException());
+            }
+        };
+        BrokerService broker = new BrokerService();
+        broker.setBrokerName("hangs-up");
+        broker.setDataDirectoryFile(folder.resolve("broker").toFile());
+        broker.setPersistent(false);
+        broker.setUseJmx(false);
+        broker.setPlugins(new BrokerPlugin[] {hangsUpOnce});
+        TransportConnector connector = broker.addConnector("tcp://127.0.0.1:0");
+        broker.start();
+        try {
+            int port = connector.getServer().getSocketAddress().getPort();
+            TestHome home = new TestHome(folder.resolve("home"), "drover.broker.url=tcp://127.0.0.1:" + port);
+
+            assertThatThrownBy(home::start).hasMessageContaining("refused the user name or password");
+        } finally {
+            broker.stop();
         }
     }
 }
