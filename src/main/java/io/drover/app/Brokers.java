@@ -152,7 +152,7 @@ public final class Brokers {
         factory.getRedeliveryPolicy().setInitialRedeliveryDelay(0);
         factory.getRedeliveryPolicy().setRedeliveryDelay(0);
         factory.setCheckForDuplicates(false);
-        FutureTask<ActiveMQConnection> attempt = new FutureTask<>(() -> started(factory, LOGIN_ATTEMPTS));
+        FutureTask<ActiveMQConnection> attempt = new FutureTask<>(() -> logIn(factory));
         Thread thread = new Thread(attempt, "drover-connect");
         thread.setDaemon(true);
         thread.start();
@@ -170,19 +170,26 @@ public final class Brokers {
     }
 
     /** A broker that refuses a login very early hangs up without saying why, so it is asked again. */
-    private static ActiveMQConnection started(ActiveMQConnectionFactory factory, int attempts) throws JMSException {
-        ActiveMQConnection connection = (ActiveMQConnection) factory.createConnection();
+    private static ActiveMQConnection logIn(ActiveMQConnectionFactory factory) throws JMSException {
+        for (int attempt = 1; ; attempt++) {
+            ActiveMQConnection connection = (ActiveMQConnection) factory.createConnection();
+            try {
+                return started(connection);
+            } catch (JMSException e) {
+                if (attempt == LOGIN_ATTEMPTS || e instanceof JMSSecurityException || unreachable(e)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static ActiveMQConnection started(ActiveMQConnection connection) throws JMSException {
         try {
             connection.start();
             return connection;
         } catch (JMSException e) {
             try (connection) {
                 throw e;
-            } catch (JMSException failure) {
-                if (attempts == 1 || failure instanceof JMSSecurityException || unreachable(failure)) {
-                    throw failure;
-                }
-                return started(factory, attempts - 1);
             }
         }
     }

@@ -11,6 +11,7 @@ import io.drover.app.EmbeddedBroker;
 import io.drover.app.Key;
 import io.drover.app.Settings;
 import io.drover.support.ChildJvm;
+import io.drover.support.TestBroker;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -21,11 +22,9 @@ import javax.management.MBeanServer;
 import javax.management.ObjectName;
 import org.apache.activemq.broker.BrokerFilter;
 import org.apache.activemq.broker.BrokerPlugin;
-import org.apache.activemq.broker.BrokerService;
 import org.apache.activemq.broker.ConnectionContext;
 import org.apache.activemq.broker.SuppressReplyException;
 import org.apache.activemq.broker.TransportConnection;
-import org.apache.activemq.broker.TransportConnector;
 import org.apache.activemq.command.ConnectionInfo;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.junit.jupiter.api.Test;
@@ -213,21 +212,10 @@ class RunTest {
                 throw new SuppressReplyException("hung up", new IOException());
             }
         };
-        BrokerService broker = new BrokerService();
-        broker.setBrokerName("hangs-up");
-        broker.setDataDirectoryFile(folder.resolve("broker").toFile());
-        broker.setPersistent(false);
-        broker.setUseJmx(false);
-        broker.setPlugins(new BrokerPlugin[] {hangsUpOnce});
-        TransportConnector connector = broker.addConnector("tcp://127.0.0.1:0");
-        broker.start();
-        try {
-            int port = connector.getServer().getSocketAddress().getPort();
-            TestHome home = new TestHome(folder.resolve("home"), "drover.broker.url=tcp://127.0.0.1:" + port);
+        try (TestBroker broker = new TestBroker(service -> service.setPlugins(new BrokerPlugin[] {hangsUpOnce}))) {
+            TestHome home = new TestHome(folder, "drover.broker.url=" + broker.url());
 
             assertThatThrownBy(home::start).hasMessageContaining("refused the user name or password");
-        } finally {
-            broker.stop();
         }
     }
 }
